@@ -1,11 +1,13 @@
-"""The glossary's headline figures beside PyTorch's, taken on this machine with no code of ours.
+"""The glossary's headline figures beside those of PyTorch and plain CUDA C++, on this machine.
 
-python benchmarks/cross_check.py    # needs a GPU and PyTorch; run `glossary verify` here first
+python benchmarks/cross_check.py    # needs a GPU, PyTorch and nvcc; run `glossary verify` first
 """
 
 import json
 import re
 import statistics
+import subprocess
+import tempfile
 import time
 from pathlib import Path
 
@@ -48,27 +50,42 @@ def product(dtype, tf32=False):
     return 2 * 8192**3 / seconds(lambda: torch.matmul(left, right, out=out))
 
 
+def latencies():
+    """Cycles for a load from L1, from L2 and from DRAM."""
+    sizes = {"l1_latency": 16 << 10, "l2_latency": 4 * MIB, "dram_latency": 512 * MIB}
+    with tempfile.TemporaryDirectory() as folder:
+        program, source = Path(folder, "walk"), Path(__file__).with_suffix(".cu")
+        subprocess.run(["nvcc", "-O2", "-arch=native", "-o", program, source], check=True)
+        for name, size in sizes.items():
+            yield name, float(subprocess.check_output([program, str(size)]))
+
+
 CASES = [
-    ("host-transfer", "pinned_h2d_bandwidth", 1e9, lambda: upload(pinned=True)),
-    ("host-transfer", "pageable_h2d_bandwidth", 1e9, lambda: upload(pinned=False)),
-    ("memory-bandwidth", "copy_bandwidth", 1e9, copy),
-    ("matmul", "fp16_rate", 1e12, lambda: product(torch.float16)),
-    ("matmul", "tf32_rate", 1e12, lambda: product(torch.float32, tf32=True)),
-    ("matmul", "fp32_rate", 1e12, lambda: product(torch.float32)),
+    ("host-transfer", "pinned_h2d_bandwidth", "GB/s", lambda: upload(pinned=True)),
+    ("host-transfer", "pageable_h2d_bandwidth", "GB/s", lambda: upload(pinned=False)),
+    ("memory-bandwidth", "copy_bandwidth", "GB/s", copy),
+    ("matmul", "fp16_rate", "TFLOP/s", lambda: product(torch.float16)),
+    ("matmul", "tf32_rate", "TFLOP/s", lambda: product(torch.float32, tf32=True)),
+    ("matmul", "fp32_rate", "TFLOP/s", lambda: product(torch.float32)),
 ]
+SCALES = {"GB/s": 1e9, "TFLOP/s": 1e12, "cycles": 1}
+
+
+def report(benchmark, name, unit, peer, theirs):
+    device = re.sub(r"\W+", "-", torch.cuda.get_device_name().lower())
+    run = json.loads((MEASUREMENTS / benchmark / "results" / f"{device}.json").read_text())
+    ours, scale = run["metrics"][name]["value"], SCALES[unit]
+    both = f"{ours / scale:.1f} | {theirs / scale:.1f} | {ours / theirs - 1:+.1%}"
+    print(f"| `{name}`, {unit} | {peer} | {both} |")
 
 
 def main():
-    card = torch.cuda.get_device_name()
-    device = re.sub(r"\W+", "-", card.lower())
-    print(f"{card}, PyTorch {torch.__version__}; GB/s or TFLOP/s")
-    print("| figure | glossary | PyTorch | difference |")
-    for benchmark, name, scale, measure in CASES:
-        run = json.loads((MEASUREMENTS / benchmark / "results" / f"{device}.json").read_text())
-        ours, theirs = run["metrics"][name]["value"], measure()
-        print(
-            f"| `{name}` | {ours / scale:.1f} | {theirs / scale:.1f} | {ours / theirs - 1:+.1%} |"
-        )
+    print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}")
+    print("| figure | peer | ours | theirs | difference |")
+    for benchmark, name, unit, measure in CASES:
+        report(benchmark, name, unit, "PyTorch", measure())
+    for name, cycles in latencies():
+        report("memory-latency", name, "cycles", "CUDA C++", cycles)
 
 
 if __name__ == "__main__":

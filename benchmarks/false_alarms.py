@@ -13,7 +13,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-VERDICT = re.compile(r"^(\w+) .*%\s+(confirmed|inconclusive|drifted)\s*$", re.MULTILINE)
+VERDICT = re.compile(r"^(\w+ .*%)\s+(confirmed|inconclusive|drifted)\s*$", re.MULTILINE)
 ENTRY = re.compile(
     r"^(\S+) +NVIDIA.*?  (confirmed|inconclusive|drifted|refuted) *(.*)", re.MULTILINE
 )
@@ -47,11 +47,11 @@ def tally(title, output):
     verdicts = VERDICT.findall(output)
     if not verdicts:  # an empty tally would read as "no alarm"
         sys.exit(f"{title}: no figure was judged. `glossary verify` printed:\n{output}")
-    odd = [f"{name} {verdict}" for name, verdict in verdicts if verdict != "confirmed"]
-    print(f"{title}: figures {dict(Counter(verdict for _, verdict in verdicts))} {odd}")
-    entries = ENTRY.findall(output)
-    odd = [" ".join(entry).strip() for entry in entries if entry[1] != "confirmed"]
-    print(f"  entries {dict(Counter(entry[1] for entry in entries))} {odd}", flush=True)
+    for kind, rows in (("figures", verdicts), ("entries", ENTRY.findall(output))):
+        print(f"{title}: {kind} {dict(Counter(row[1] for row in rows))}")
+        for row in rows:
+            if row[1] != "confirmed":
+                print("   ", *" ".join(row).split(), flush=True)
 
 
 def main():
