@@ -12,7 +12,7 @@ from glossary.bench.declare import BenchmarkError
 
 MIB = 1 << 20
 MOST_PINNED = 8 << 30
-_MAPPED, _WRITE_COMBINED = 2, 4
+MAPPED, _WRITE_COMBINED = 2, 4
 
 
 @dataclass
@@ -57,7 +57,7 @@ class Buffers:
         return Budget("managed", "a quarter of the card's free memory", free // 4)
 
     def pinned(self, size: int, write_combined: bool) -> Any:
-        flags = _MAPPED | (_WRITE_COMBINED if write_combined else 0)
+        flags = MAPPED | (_WRITE_COMBINED if write_combined else 0)
         runtime = self._runtime
         return self.pinned_budget.array(
             size, lambda: runtime.hostAlloc(size, flags), runtime.freeHost

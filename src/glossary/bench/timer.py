@@ -11,11 +11,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from glossary.bench.buffers import MAPPED
 from glossary.bench.declare import BenchmarkError
 
 HOLD_LIMIT_NS = 250_000_000
 FLOOR_SAMPLES = 30
-_MAPPED = 2
 _ONE = (1,)
 
 
@@ -26,7 +26,7 @@ class Timer:
         self._cupy = cupy
         module = cupy.RawModule(code=Path(__file__).with_suffix(".cu").read_text())
         self._hold, self._empty, self._evict = map(module.get_function, ("hold", "empty", "evict"))
-        address = cupy.cuda.runtime.hostAlloc(8, _MAPPED)
+        address = cupy.cuda.runtime.hostAlloc(8, MAPPED)
         self._flags = (ctypes.c_int * 2).from_address(address)
         self._hold_arguments = (cupy.uint64(address), cupy.uint64(HOLD_LIMIT_NS))
         self._start, self._stop = cupy.cuda.Event(), cupy.cuda.Event()
