@@ -9,6 +9,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
 
 import torch
@@ -17,29 +18,37 @@ MEASUREMENTS = Path(__file__).resolve().parents[1] / "measurements"
 MIB = 1 << 20
 
 
-def seconds(work, burst=1):
-    """The median wall time of one call, from bursts of `burst` calls."""
+def wall_seconds(work):
     samples = []
-    for _ in range(23):
+    for _ in range(200):
         torch.cuda.synchronize()
         start = time.perf_counter()
-        for _ in range(burst):
-            work()
+        work()
         torch.cuda.synchronize()
-        samples.append((time.perf_counter() - start) / burst)
-    return statistics.median(samples[3:])
+        samples.append(time.perf_counter() - start)
+    return statistics.median(samples)
+
+
+def card_seconds(work):
+    """Calls of a millisecond or more, back to back, so that the card never waits for the host."""
+    events = [torch.cuda.Event(enable_timing=True) for _ in range(14)]
+    for event in events:
+        work()
+        event.record()
+    torch.cuda.synchronize()
+    return statistics.median(a.elapsed_time(b) for a, b in pairwise(events[3:])) / 1e3
 
 
 def upload(pinned):
     host = torch.randint(255, (16 * MIB,), dtype=torch.uint8, pin_memory=pinned)
     card = torch.empty_like(host, device="cuda")
-    return host.nbytes / seconds(lambda: card.copy_(host, non_blocking=True))
+    return host.nbytes / wall_seconds(lambda: card.copy_(host, non_blocking=True))
 
 
 def copy():
     source = torch.rand(1024 * MIB, device="cuda")
     target = torch.empty_like(source)
-    return 2 * source.nbytes / seconds(lambda: target.copy_(source), burst=2)
+    return 2 * source.nbytes / card_seconds(lambda: target.copy_(source))
 
 
 def product(dtype, tf32=False):
@@ -47,7 +56,7 @@ def product(dtype, tf32=False):
     left, right = (torch.rand(2, 8192, 8192, device="cuda") * 2 - 1).to(dtype)
     out = torch.empty_like(left)
     time.sleep(1)  # the last product may have left the card at its power limit
-    return 2 * 8192**3 / seconds(lambda: torch.matmul(left, right, out=out))
+    return 2 * 8192**3 / card_seconds(lambda: torch.matmul(left, right, out=out))
 
 
 def latencies():
