@@ -143,6 +143,28 @@ def test_noise_is_inconclusive_and_changes_nothing(measured, rerun, monkeypatch)
     assert measured.status()["published"]
 
 
+@pytest.mark.parametrize(
+    ("slow", "processes", "outcome"),
+    [(0, 3, "confirmed"), (3, 7, "inconclusive"), (7, 7, "drifted")],
+)
+def test_a_drift_must_outlast_a_busy_moment(measured, tmp_path, slow, processes, outcome):
+    spell = tmp_path / "slow-processes-left"
+    body = f"""
+        with open({str(spell)!r}, "r+") as file:
+            left = len(file.read())
+            file.truncate(max(0, left - 1))
+        b.record("pause", 1000 if left else 500, unit="ms")
+        b.check(True)
+    """
+    measured.benchmark("timing", body)
+    spell.write_text("")
+    measured.run("verify")
+    measured.publish()
+    spell.write_text("x" * slow)
+    assert verdict(measured.run("verify", code=int(outcome == "drifted"))) == outcome
+    assert json.loads(checks(measured)[0].read_text())["processes"] == processes
+
+
 def test_an_inconclusive_check_does_not_erase_a_drift(measured, rerun, monkeypatch):
     with_noise(measured)
     measured.publish()

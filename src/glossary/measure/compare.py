@@ -76,6 +76,16 @@ def compare_point(
     return _compare(before, after, old.figures[name].tolerance)
 
 
+def any_drift(old: Run, new: Run) -> bool:
+    """Whether any number has drifted, even one point of a sweep: a page may print that point."""
+    return not new.disturbances and any(
+        _compare(before, after, figure.tolerance) == Outcome.DRIFTED
+        for name, figure in old.figures.items()
+        if obstacle(name, old, new) in (None, FEWER_POINTS)
+        for before, after in pairs(figure, new.figures[name])
+    )
+
+
 def _compare(old: Reading, new: Reading, tolerance: float) -> Outcome:
     shift = abs(new.value - old.value)
     allowed = tolerance * abs(old.value) * (1 + 1e-9)  # exactly the tolerance is within it

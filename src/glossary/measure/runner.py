@@ -7,14 +7,14 @@ from typing import Any
 
 from glossary.entries.slugs import slugify
 from glossary.measure.combine import RefusedError, Report, combine
-from glossary.measure.compare import is_noisy
+from glossary.measure.compare import any_drift, is_noisy
 from glossary.measure.process import WorkerError, run_worker
 from glossary.measure.runs import Run, Skip
 from glossary.measure.store import Benchmark, read_benchmark
 from glossary.problems import Problem
 
 PROCESSES = (3, 5, 7)
-"""The least number, and the numbers tried while a figure's spread is over half its tolerance."""
+"""The least number, and the numbers tried while a run is in doubt."""
 
 
 @dataclass(frozen=True)
@@ -81,14 +81,22 @@ class Runner:
                 run = combine(reports, benchmark.code)
             except RefusedError as error:
                 return _failure(benchmark, str(error), benchmark.path)
-            noisy = any(is_noisy(figure, 0.5) for figure in run.figures.values())
-            if len(reports) == PROCESSES[-1] or (len(reports) in PROCESSES and not noisy):
+            settled = len(reports) in PROCESSES and not _in_doubt(run, benchmark)
+            if settled or len(reports) == PROCESSES[-1]:
                 break
             reports.append(self._work(benchmark, report["kind"], len(reports) + 1))
         if read_benchmark(self.root, benchmark.name).code != benchmark.code:
             cause = "its files changed while it ran. Let it write elsewhere, and run it again."
             return _failure(benchmark, cause, benchmark.path)
         return run
+
+
+def _in_doubt(run: Run, benchmark: Benchmark) -> bool:
+    if any(is_noisy(figure, 0.5) for figure in run.figures.values()):
+        return True
+    # A drift withholds published numbers, and a busy moment can outlast three processes.
+    old = benchmark.accepted.get(run.device)
+    return bool(old and old.current and any_drift(old.run, run))
 
 
 def _failure(benchmark: Benchmark, cause: str, path: str, line: int = 0) -> Problem:
