@@ -51,6 +51,7 @@ def measure(b):
             truth = exact[0, -32:].get().astype(float) @ exact[1, :, -32:].get().astype(float)
             error = np.linalg.norm(out[-32:, -32:].get() - truth) / np.linalg.norm(truth)
             b.check(error < 1e-3, "each product agrees with one in FP64")
+            b.check((error < 1e-5) == (name == "fp32"), "the error is that of the format asked for")
         b.sweep(
             f"{name}_sweep", rates, over="Matrix side", label=label, scope="card", tolerance=0.15
         )

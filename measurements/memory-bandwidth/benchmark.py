@@ -15,7 +15,8 @@ read, write, copy = (kernel(__file__, name) for name in ("read", "write", "copy"
 @benchmark(device="gpu")
 def measure(b):
     size = 4 * GIB if runtime.memGetInfo()[0] > 12 * GIB else GIB
-    vectors, blocks = size // 16, 8 * attribute("MultiProcessorCount")
+    # A power of two, so that each thread comes back to its own words and no SM fetches for another.
+    vectors, blocks = size // 16, 4 << attribute("MultiProcessorCount").bit_length()
     source = random_words(size // 4)
     target, sums = cp.zeros_like(source), cp.zeros(blocks * 256, cp.uint32)
     record = partial(b.record, scope="card", tolerance=0.05)
@@ -42,7 +43,7 @@ def measure(b):
         record(f"{name}_bandwidth", rate(work, 2 * size), label=label, limit="memory")
         b.check(same(target, source), "the copy equals its source")
 
-    spans = {MIB << step: reading(MIB << step) for step in range(1, 11)}
+    spans = {MIB << step: reading(MIB << step) for step in range(2, 11)}
     b.sweep("read_sweep", spans, over="Working set", over_unit="B", label="Read", scope="card")
     clock, bus = attribute("MemoryClockRate") * 1e3, attribute("GlobalMemoryBusWidth")
     record("buffer_size", size, unit="B", label="Buffer size", scope="host")

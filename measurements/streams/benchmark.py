@@ -6,7 +6,7 @@ from _lib import attribute, churn, in_turn, is_churned, launcher, random_words
 from glossary.bench import benchmark
 
 KERNELS = 16
-ROUNDS = 4096
+ROUNDS = 16384  # long enough that launching them takes little of the time
 
 
 @benchmark(device="gpu")
