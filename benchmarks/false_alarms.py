@@ -1,4 +1,4 @@
-"""Whether an unchanged card raises no alarm, and a planted slowdown does.
+"""Whether an unchanged card raises no alarm, even on a busy host, and a planted slowdown does.
 
     python benchmarks/false_alarms.py [NAME...]    # needs a GPU; writes nothing in the repository
 
@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from contextlib import contextmanager
 from pathlib import Path
 
 VERDICT = re.compile(r"^(\w+ .*%)\s+(confirmed|inconclusive|drifted)\s*$", re.MULTILINE)
@@ -21,6 +22,7 @@ ENTRY = re.compile(
 PLANTED = """
 import os
 import cupy as cp
+import numpy as np
 from glossary.bench import benchmark
 
 @benchmark(device="gpu")
@@ -32,7 +34,28 @@ def measure(b):
     b.check((target == source).all())
     b.record("copy_time", seconds, scope="card")
     b.record("copy_rate", seconds.rate(bytes=2 * size), scope="card", limit="memory")
+    pinned, pageable = b.pinned(source.nbytes), np.ones(source.nbytes, np.uint8)
+    for name, host in (("pinned", pinned), ("pageable", pageable)):
+        b.record(f"{name}_time", b.time(lambda: target.set(host), clock="wall", seconds=0.2))
 """
+NEIGHBOUR = """
+source, target = (memoryview(bytearray(b"x") * (128 << 20)) for _ in range(2))
+while True:
+    target[:] = source
+"""
+
+
+@contextmanager
+def busy_host():
+    """Every core but two copies memory."""
+    count = max(1, len(os.sched_getaffinity(0)) - 2)
+    neighbours = [subprocess.Popen([sys.executable, "-c", NEIGHBOUR]) for _ in range(count)]
+    try:
+        yield
+    finally:
+        for neighbour in neighbours:
+            neighbour.kill()
+            neighbour.wait()
 
 
 def glossary(*arguments, cwd=None, **environment):
@@ -52,6 +75,8 @@ def tally(title, output):
         for row in rows:
             if row[1] != "confirmed":
                 print("   ", *" ".join(row).split(), flush=True)
+    for line in re.findall(r"^The host itself.*?run\.", output, re.MULTILINE):
+        print("   ", line, flush=True)
 
 
 def main():
@@ -61,6 +86,8 @@ def main():
         Path(folder, "entries/hash-table.md").unlink()
         glossary("verify", cwd=folder, SLOWDOWN="1")
         tally("25% slower", glossary("verify", "--dry-run", cwd=folder, SLOWDOWN="1.25"))
+        with busy_host():
+            tally("busy host", glossary("verify", "--dry-run", cwd=folder, SLOWDOWN="1"))
     for repeat in (1, 2, 3):
         tally(f"repeat {repeat}", glossary("verify", "--dry-run", *sys.argv[1:]))
 

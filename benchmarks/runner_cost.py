@@ -11,7 +11,8 @@ import time
 from functools import partial
 from pathlib import Path
 
-from glossary.measure.process import run_worker
+from glossary.measure.runner import Runner
+from glossary.measure.store import read_benchmark
 
 BENCHMARK = """
 from glossary.bench import benchmark
@@ -38,8 +39,8 @@ def main():
             root = Path(folder).resolve()
             (root / "measurements/idle").mkdir(parents=True)
             (root / "measurements/idle/benchmark.py").write_text(BENCHMARK.format(kind=kind))
-            request = {"benchmark": "idle", "kind": None, "allow": []}
-            worker = partial(run_worker, root, request, 60, lambda: None)
+            runner = Runner(root, allow=(), timeout=60, progress=lambda _: None)
+            worker = partial(runner._work, read_benchmark(root, "idle"), None, 1)
             python = partial(subprocess.run, [sys.executable, "-c", bare], check=True)
             report = worker()  # also warms the caches
             if not report.get("ran"):

@@ -64,6 +64,7 @@ def test_faults_are_named_and_the_next_benchmark_runs_on_a_clean_card(empty):
     run = stored(empty, "good")
     assert run["device"] != "host"
     assert run["disturbances"] == []
+    assert run["host_speed"] > 0
     for fact in ("driver", "cuda", "cupy"):
         assert run["conditions"][fact][0].isdigit()
     assert len(run["metrics"]["rate"]["samples"]) == run["processes"] >= 3

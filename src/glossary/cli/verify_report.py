@@ -46,6 +46,8 @@ class Report:
             self._against_other_cards(update)
         say(*map(skip_line, fresh.skipped))
         say(*(f"Inconclusive: {cause}." for cause in fresh.disturbances))
+        if update.old:
+            say(*_on_the_host(update.old.run, fresh))
         if noisy := [name for name, figure in fresh.figures.items() if compare.is_noisy(figure)]:
             say(
                 f"Noisier than its tolerance: {', '.join(noisy)}. "
@@ -133,6 +135,21 @@ def _old_against_new(old: Run | None, new: Run) -> Iterator[tuple[object, ...]]:
         most = "up to " if name in new.sweeps else ""
         shift = "" if change is None else f"{most}{change:+.1%}"
         yield name, before, figure_text(new, name), shift, f"{figure.tolerance * 100:g}%", verdict
+
+
+def _on_the_host(old: Run, new: Run) -> Iterator[str]:
+    """A line, if the host's own speed may be why figures are inconclusive."""
+    unsure = (
+        compare.compare(name, old, new) == Outcome.INCONCLUSIVE
+        for name, figure in old.figures.items()
+        if figure.scope == "host"
+    )
+    if compare.host_change(old, new) > 0.05 and any(unsure):
+        now, then = (f"{(run.host_speed or 0) / 1e9:.1f} GB/s" for run in (new, old))
+        yield (
+            f"The host itself has changed: it copies its memory at {now}, against {then} in the "
+            "accepted run. Other work on its server may have come or gone."
+        )
 
 
 def _grounds(verdict: Verdict) -> str:

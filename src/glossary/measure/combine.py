@@ -1,6 +1,7 @@
 """One run, from the reports of its worker processes."""
 
 import datetime as dt
+import statistics
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -43,6 +44,7 @@ def _combine(reports: Sequence[Report], code: str) -> Run:
         metrics |= _added_up(name, metrics)
     # If anything disturbed the run, the conditions to keep are those of that process.
     telling = max(reports, key=lambda report: len(report["disturbances"]))
+    speeds = [report["host_speed"] for report in reports if "host_speed" in report]
     return Run(
         device=slugify(last["device_name"]),
         device_name=last["device_name"],
@@ -55,6 +57,7 @@ def _combine(reports: Sequence[Report], code: str) -> Run:
         conditions=telling["conditions"],
         disturbances=tuple(sorted({d for report in reports for d in report["disturbances"]})),
         skipped=last["skipped"],
+        host_speed=round(statistics.median(speeds), -6) if speeds else None,
         passed=last["passed"],
         metrics=metrics,
         sweeps={name: figure for name, figure in figures.items() if isinstance(figure, Sweep)},

@@ -56,7 +56,7 @@ def compare(name: str, old: Run, new: Run) -> Outcome | None:
     before = old.figures[name]
     if isinstance(before, Metric) and before.at_least and new.metrics[name].value >= before.value:
         return Outcome.CONFIRMED
-    points = [_compare(a, b, before.tolerance) for a, b in pairs(before, new.figures[name])]
+    points = _compare_points(name, old, new)
     enough = _enough(len(points))
     if points.count(Outcome.DRIFTED) >= enough:
         return Outcome.DRIFTED
@@ -73,25 +73,39 @@ def compare_point(
         return None
     if new.disturbances:
         return Outcome.INCONCLUSIVE
-    return _compare(before, after, old.figures[name].tolerance)
+    return _compare(name, old, new, before, after)
 
 
 def any_drift(old: Run, new: Run) -> bool:
     """Whether any number has drifted, even one point of a sweep: a page may print that point."""
     return not new.disturbances and any(
-        _compare(before, after, figure.tolerance) == Outcome.DRIFTED
-        for name, figure in old.figures.items()
+        Outcome.DRIFTED in _compare_points(name, old, new)
+        for name in old.figures
         if obstacle(name, old, new) in (None, FEWER_POINTS)
-        for before, after in pairs(figure, new.figures[name])
     )
 
 
-def _compare(old: Reading, new: Reading, tolerance: float) -> Outcome:
-    shift = abs(new.value - old.value)
-    allowed = tolerance * abs(old.value) * (1 + 1e-9)  # exactly the tolerance is within it
-    if shift > allowed + old.spread + new.spread:
+def host_change(old: Run, new: Run) -> float:
+    """The share by which the host was faster in one of the runs; 0 if that is not known."""
+    if not (old.host_speed and new.host_speed):
+        return 0.0
+    return max(old.host_speed / new.host_speed, new.host_speed / old.host_speed) - 1
+
+
+def _compare_points(name: str, old: Run, new: Run) -> list[Outcome]:
+    return [_compare(name, old, new, *pair) for pair in pairs(old.figures[name], new.figures[name])]
+
+
+def _compare(name: str, old: Run, new: Run, before: Reading, after: Reading) -> Outcome:
+    figure, size = old.figures[name], abs(before.value)
+    shift = abs(after.value - before.value)
+    allowed = figure.tolerance * size * (1 + 1e-9)  # exactly the tolerance is within it
+    doubt = before.spread + after.spread
+    if figure.scope == "host":
+        doubt += host_change(old, new) * size
+    if shift > allowed + doubt:
         return Outcome.DRIFTED
-    if shift > allowed or _noisy(new, tolerance):
+    if shift > allowed or _noisy(after, figure.tolerance):
         return Outcome.INCONCLUSIVE
     return Outcome.CONFIRMED
 

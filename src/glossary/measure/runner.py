@@ -8,6 +8,7 @@ from typing import Any
 from glossary.entries.slugs import slugify
 from glossary.measure.combine import RefusedError, Report, combine
 from glossary.measure.compare import any_drift, is_noisy
+from glossary.measure.host_speed import host_speed
 from glossary.measure.process import WorkerError, run_worker
 from glossary.measure.runs import Run, Skip
 from glossary.measure.store import Benchmark, read_benchmark
@@ -57,7 +58,7 @@ class Runner:
         self.progress(f"process {number}")
         request = {"benchmark": benchmark.name, "kind": kind, "allow": self.allow}
         try:
-            return run_worker(
+            report = run_worker(
                 self.root,
                 request,
                 self.timeout,
@@ -65,6 +66,10 @@ class Runner:
             )
         except WorkerError as error:
             return {"error": str(error)}
+        # A host benchmark needs no control: there, a slower host is the very thing to find.
+        if report.get("ran") and report["kind"] == "gpu":
+            report["host_speed"] = host_speed()
+        return report
 
     def _series(self, benchmark: Benchmark, first: Report) -> Result:
         reports = [first]

@@ -141,6 +141,8 @@ class Run(Origin):
     """In a check: the hash of the accepted run that it was made against."""
     sorted_at: AwareDatetime | None = None
     """In a check whose clock was behind an earlier check's: its place after that one."""
+    host_speed: float | None = Field(default=None, gt=0)
+    """In a card's run: the bytes a second at which the host copied its own memory meanwhile."""
     passed: tuple[str, ...] = Field(min_length=1)
     metrics: dict[str, Metric] = Field(default_factory=dict)
     sweeps: dict[str, Sweep] = Field(default_factory=dict)
