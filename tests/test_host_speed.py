@@ -38,11 +38,13 @@ def verify(measured, monkeypatch):
         ("host", 1.25, 6, "inconclusive"),
         ("host", 0.7, 11, "inconclusive"),
         ("host", 1.05, 6, "confirmed"),
-        ("host", 2, 6, "drifted"),
+        ("host", 1.2, 7.1, "inconclusive"),
+        ("host", 2, 7.1, "drifted"),
+        ("host", 2, 6, "inconclusive"),
         ("card", 1.25, 6, "drifted"),
     ],
 )
-def test_it_explains_a_shift_of_its_own_size_in_a_host_figure(
+def test_a_host_figure_drifts_only_on_a_steady_host(
     measured, verify, monkeypatch, scope, factor, host_speed, outcome
 ):
     monkeypatch.setenv("SCOPE", scope)

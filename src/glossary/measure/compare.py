@@ -8,6 +8,9 @@ from glossary.measure.runs import Estimate, Figure, Metric, Run, Sweep, estimate
 from glossary.units import Quantity
 
 FEWER_POINTS = "fewer points"
+STEADY_HOST = 0.15
+"""The most that a host's speed may change for its figures to be judged. Beyond it they do not move
+in step: pageable copies doubled on a host that got 40% faster."""
 Reading = Estimate | Quantity
 
 
@@ -102,7 +105,8 @@ def _compare(name: str, old: Run, new: Run, before: Reading, after: Reading) -> 
     allowed = figure.tolerance * size * (1 + 1e-9)  # exactly the tolerance is within it
     doubt = before.spread + after.spread
     if figure.scope == "host":
-        doubt += host_change(old, new) * size
+        moved = host_change(old, new)
+        doubt += moved * size if moved <= STEADY_HOST else math.inf
     if shift > allowed + doubt:
         return Outcome.DRIFTED
     if shift > allowed or _noisy(after, figure.tolerance):
