@@ -28,8 +28,20 @@ def values_of(run: Run) -> dict[str, Value]:
 
 def _adding_up(name: str, total: Quantity, parts: dict[str, Quantity]) -> dict[str, Decimal]:
     """Digits for a total and its parts, such that the parts' sum rounds to the total."""
+    coarsest = max(map(_last_place, parts.values()), default=_last_place(total))
+    step = min(_last_place(total), coarsest)
+    shown, target = _rounded_to(step, total, parts)
+    # A reader takes the zero of "140 ms" for a digit, so 23 and 120 would not add up to it.
+    ones = Decimal(repr(Quantity(1, total.readable().unit).to(total.unit).value))
+    if 2 * abs(target - sum(shown.values())) > ones:
+        shown, target = _rounded_to(step.scaleb(-1), total, parts)
+    return {**shown, name: target}
+
+
+def _rounded_to(
+    step: Decimal, total: Quantity, parts: dict[str, Quantity]
+) -> tuple[dict[str, Decimal], Decimal]:
     steps = {part: _last_place(number) for part, number in parts.items()}
-    step = min(_last_place(total), max(steps.values(), default=_last_place(total)))
     exact = {part: Decimal(repr(number.value)) for part, number in parts.items()}
     shown = {part: exact[part].quantize(min(step, steps[part])) for part in parts}
     target = Decimal(repr(total.value)).quantize(step)
@@ -40,7 +52,7 @@ def _adding_up(name: str, total: Quantity, parts: dict[str, Quantity]) -> dict[s
         coarsest = [part for part in parts if steps[part] >= step]
         wronged = max(coarsest, key=lambda part: (exact[part] - shown[part]) * gap)
         shown[wronged] += step.copy_sign(gap)
-    return {**shown, name: target}
+    return shown, target
 
 
 def _last_place(number: Quantity) -> Decimal:
