@@ -192,7 +192,14 @@ def test_the_cards_stand_side_by_side_and_each_has_a_page(showcase):
     own = read_page(showcase, f"cards/{SECOND}").words
     assert RATE[SECOND] in own
     assert RATE[FIRST] not in own
-    assert "Time of a copy, by size 9.2 µs to 55 ms" in own
+    assert "Time of a copy, by size host 9.2 µs to 55 ms" in own
+
+
+def test_the_cards_page_marks_what_depends_on_the_host_in_the_order_recorded(showcase):
+    page = read_page(showcase, "cards", "site-preview")
+    labels = [row.first("th").words for row in page.first("tbody").all("tr")]
+    assert labels[:3] == ["Pinned, 16 MiB host", "Pageable, 16 MiB host", "A wait"]
+    assert "A figure marked host also depends on the machine" in page.words
 
 
 def test_the_status_page_tells_signed_from_drifted_and_stale(published, monkeypatch):

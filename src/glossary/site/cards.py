@@ -27,6 +27,8 @@ class Section:
     rows: Sequence[tuple[str, Sequence[Sequence[Shown]]]]
     """A label, and for each card: nothing, a number, or a sweep's least and greatest."""
     runs: Sequence[RunFacts]
+    on_host: Sequence[bool]
+    """For each row, whether it is a card's figure that also depends on the host."""
 
 
 @dataclass
@@ -35,6 +37,7 @@ class _Found:
     slugs: dict[str, None] = field(default_factory=dict)
     figures: dict[str, dict[str, tuple[Entry, Ruling]]] = field(default_factory=dict)
     """By name and by device, an entry that shows the figure."""
+    on_host: set[str] = field(default_factory=set)
 
 
 def routes(context: Context) -> Iterator[tuple[str, Route]]:
@@ -93,15 +96,24 @@ def _sections(
                 found.origins[each.origin.device] = each.origin
                 found.slugs[entry.slug] = None
                 found.figures.setdefault(name, {}).setdefault(each.origin.device, (entry, ruling))
-    return [
-        Section(
-            benchmark,
-            [catalogue.link(slug, addresses) for slug in found.slugs],
-            [_row(name, shows, devices, ledger) for name, shows in found.figures.items()],
-            [run_facts(benchmark, origin, addresses) for origin in found.origins.values()],
+                if each.figure.scope == "host" and each.origin.device != HOST:
+                    found.on_host.add(name)
+    sections = []
+    for benchmark, found in sorted(benchmarks.items()):
+        # As the benchmark recorded them, since a label can lean on the one before it.
+        runs = catalogue.project.benchmarks[benchmark].runs
+        recorded = dict.fromkeys(name for each in runs for name in each.run.figures)
+        names = [name for name in recorded if name in found.figures]
+        sections.append(
+            Section(
+                benchmark,
+                [catalogue.link(slug, addresses) for slug in found.slugs],
+                [_row(name, found.figures[name], devices, ledger) for name in names],
+                [run_facts(benchmark, origin, addresses) for origin in found.origins.values()],
+                [name in found.on_host for name in names],
+            )
         )
-        for benchmark, found in sorted(benchmarks.items())
-    ]
+    return sections
 
 
 def _row(
