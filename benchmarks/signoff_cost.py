@@ -4,14 +4,13 @@ python benchmarks/signoff_cost.py [ENTRIES] [ROUNDS]
 """
 
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from corpus import Cost, time_command, write_glossary
+from corpus import Cost, median, time_command, write_glossary
 
 from glossary.project.tree import load
 from glossary.signoff.sshsig import NAMESPACE
@@ -58,8 +57,9 @@ def main(count: int = 1000, rounds: int = 3) -> None:
         sign_all(signed, folder)
         pairs = [(cold_build(unsigned), cold_build(signed)) for _ in range(rounds)]
         print(f"Cold builds of {count:,} entries, the median of {rounds} taken in turn:")
+        medians = [median(list(side)) for side in zip(*pairs, strict=True)]
         for clock in ("wall", "cpu"):
-            a, b = (statistics.median(getattr(p[side], clock) for p in pairs) for side in (0, 1))
+            a, b = (getattr(each, clock) for each in medians)
             print(f"  {clock}: unsigned {a:.2f} s, signed {b:.2f} s ({b / a - 1:+.0%})")
         ours, peer = check_both_ways(signed, folder)
         print(f"{2 * count:,} signatures: {ours:.2f} s in process, {peer:.2f} s with ssh-keygen.")

@@ -59,7 +59,7 @@ def compare(name: str, old: Run, new: Run) -> Outcome | None:
     before = old.figures[name]
     if isinstance(before, Metric) and before.at_least and new.metrics[name].value >= before.value:
         return Outcome.CONFIRMED
-    points = _compare_points(name, old, new)
+    points = [_compare(name, old, new, *pair) for pair in pairs(before, new.figures[name])]
     enough = _enough(len(points))
     if points.count(Outcome.DRIFTED) >= enough:
         return Outcome.DRIFTED
@@ -68,10 +68,8 @@ def compare(name: str, old: Run, new: Run) -> Outcome | None:
     return Outcome.CONFIRMED
 
 
-def compare_point(
-    name: str, old: Run, new: Run, before: Quantity, after: Quantity
-) -> Outcome | None:
-    """One point of the sweep `name` that a page prints, and that must hold like any number."""
+def compare_point(name: str, old: Run, new: Run, before: Reading, after: Reading) -> Outcome | None:
+    """One number of the figure `name`. A sweep's point that a page prints must hold by itself."""
     if obstacle(name, old, new) not in (None, FEWER_POINTS):
         return None
     if new.disturbances:
@@ -81,10 +79,10 @@ def compare_point(
 
 def any_drift(old: Run, new: Run) -> bool:
     """Whether any number has drifted, even one point of a sweep: a page may print that point."""
-    return not new.disturbances and any(
-        Outcome.DRIFTED in _compare_points(name, old, new)
-        for name in old.figures
-        if obstacle(name, old, new) in (None, FEWER_POINTS)
+    return any(
+        compare_point(name, old, new, *pair) == Outcome.DRIFTED
+        for name in old.figures.keys() & new.figures.keys()
+        for pair in pairs(old.figures[name], new.figures[name])
     )
 
 
@@ -93,10 +91,6 @@ def host_change(old: Run, new: Run) -> float:
     if not (old.host_speed and new.host_speed):
         return 0.0
     return max(old.host_speed / new.host_speed, new.host_speed / old.host_speed) - 1
-
-
-def _compare_points(name: str, old: Run, new: Run) -> list[Outcome]:
-    return [_compare(name, old, new, *pair) for pair in pairs(old.figures[name], new.figures[name])]
 
 
 def _compare(name: str, old: Run, new: Run, before: Reading, after: Reading) -> Outcome:
