@@ -5,6 +5,8 @@ import json
 import pytest
 
 from glossary.measure import runner
+from glossary.measure.compare import compare
+from glossary.measure.runs import Run
 from support import PAUSE
 
 RESULTS = "measurements/timing/results"
@@ -41,10 +43,12 @@ def verify(measured, monkeypatch):
         ("host", 1.2, 7.1, "inconclusive"),
         ("host", 2, 7.1, "drifted"),
         ("host", 2, 6, "inconclusive"),
+        ("host", 1.25, 11, "drifted"),
+        ("host", 0.7, 6, "drifted"),
         ("card", 1.25, 6, "drifted"),
     ],
 )
-def test_a_host_figure_drifts_only_on_a_steady_host(
+def test_a_host_figure_drifts_unless_the_host_could_be_why(
     measured, verify, monkeypatch, scope, factor, host_speed, outcome
 ):
     monkeypatch.setenv("SCOPE", scope)
@@ -54,6 +58,27 @@ def test_a_host_figure_drifts_only_on_a_steady_host(
     assert ["pause", "Card", outcome] in [line.split()[:3] for line in out.splitlines()]
     assert (f"at {host_speed:.1f} GB/s, against 8.0 GB/s" in out) == (outcome == "inconclusive")
     assert measured.status()["published"] == (outcome != "drifted")
+
+
+@pytest.mark.parametrize(
+    ("unit", "before", "after", "outcome"),
+    [
+        ("GB/s", 40, 30, "drifted"),
+        ("GB/s", 40, 50, "inconclusive"),
+        ("ms", -40, -50, "drifted"),
+        ("ms", -40, -30, "inconclusive"),
+        ("", 40, 30, "inconclusive"),
+        ("", 40, 50, "inconclusive"),
+    ],
+)
+def test_the_unit_tells_what_a_faster_host_could_explain(measured, unit, before, after, outcome):
+    stored = json.loads(measured.read(f"{RESULTS}/host.json"))
+
+    def run(value, host_speed):
+        metrics = {"pause": stored["metrics"]["pause"] | {"unit": unit, "value": value}}
+        return Run.model_validate(stored | {"metrics": metrics, "host_speed": host_speed})
+
+    assert compare("pause", run(before, 8e9), run(after, 11e9)) == outcome
 
 
 def test_a_run_without_it_is_judged_by_its_figures_alone(measured, verify):

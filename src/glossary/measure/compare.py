@@ -5,12 +5,12 @@ import statistics
 from enum import StrEnum
 
 from glossary.measure.runs import Estimate, Figure, Metric, Run, Sweep, estimates
-from glossary.units import Quantity
+from glossary.units import Quantity, measure_of
 
 FEWER_POINTS = "fewer points"
 STEADY_HOST = 0.15
-"""The most that a host's speed may change for its figures to be judged. Beyond it they do not move
-in step: pageable copies doubled on a host that got 40% faster."""
+"""A change in the host's speed beyond this could explain a shift of any size. Figures do not move
+in step with it: pageable copies doubled on a host that got 40% faster."""
 Reading = Estimate | Quantity
 
 
@@ -98,7 +98,7 @@ def _compare(name: str, old: Run, new: Run, before: Reading, after: Reading) -> 
     shift = abs(after.value - before.value)
     allowed = figure.tolerance * size * (1 + 1e-9)  # exactly the tolerance is within it
     doubt = before.spread + after.spread
-    if figure.scope == "host":
+    if figure.scope == "host" and not _against_the_host(old, new, figure.unit, before, after):
         moved = host_change(old, new)
         doubt += moved * size if moved <= STEADY_HOST else math.inf
     if shift > allowed + doubt:
@@ -106,6 +106,16 @@ def _compare(name: str, old: Run, new: Run, before: Reading, after: Reading) -> 
     if shift > allowed or _noisy(after, figure.tolerance):
         return Outcome.INCONCLUSIVE
     return Outcome.CONFIRMED
+
+
+def _against_the_host(old: Run, new: Run, unit: str, before: Reading, after: Reading) -> bool:
+    """A faster host cannot be why a time rose or a rate fell, nor a slower one the reverse."""
+    if not (old.host_speed and new.host_speed):
+        return False
+    _, dimension = measure_of(unit)
+    seconds = dict(dimension).get("second", 0)  # 1 in a time, -1 in a rate, 0 in a ratio
+    slowing = seconds * (abs(after.value) - abs(before.value))
+    return slowing * (new.host_speed - old.host_speed) > 0
 
 
 def _enough(points: int) -> int:
