@@ -12,7 +12,7 @@ import sys
 import tempfile
 import time
 from functools import partial
-from itertools import pairwise
+from itertools import cycle, pairwise
 from pathlib import Path
 
 import torch
@@ -43,9 +43,9 @@ def card_seconds(work):
 
 
 def upload(pinned):
-    host = torch.randint(255, (16 * MIB,), dtype=torch.uint8, pin_memory=pinned)
-    card = torch.empty_like(host, device="cuda")
-    return host.nbytes / wall_seconds(lambda: card.copy_(host, non_blocking=True))
+    pieces = cycle(torch.randint(255, (16, 16 * MIB), dtype=torch.uint8, pin_memory=pinned))
+    card = torch.empty(16 * MIB, dtype=torch.uint8, device="cuda")
+    return card.nbytes / wall_seconds(lambda: card.copy_(next(pieces), non_blocking=True))
 
 
 def copy():

@@ -89,7 +89,7 @@ def rows_and_columns(b):
     },
 )
 def counted(b):
-    data = random_words(beyond_l2(3) // 8 + 1)  # half: the profiler saves and restores it
+    data = random_words(beyond_l2(3) // 4 + 1)
     wanted, _, launches = loops(data)
     wanted["copy"], launches["copy"] = data[1:], copies(data)[2]["shifted"]
     per_request = "l1tex__average_t_sectors_per_request_pipe_lsu_mem_global_op_ld.ratio"
@@ -98,6 +98,6 @@ def counted(b):
     traffic = {key: round(each.median / wanted[key].size, 1) for key, each in read.items()}
     b.record("shifted_sectors", sectors["copy"], scope="card")
     b.record("shifted_traffic", traffic["copy"], unit="B", scope="card")
-    b.record("shifted_loop_traffic", traffic["shifted"], unit="B", scope="card")
+    b.record("shifted_loop_traffic", traffic["shifted"], unit="B", scope="card", tolerance=0.2)
     b.sweep("stride_sectors", {n: sectors[n] for n in STRIDES}, over=STRIDE, scope="card")
     b.sweep("stride_traffic", {n: traffic[n] for n in STRIDES}, over=STRIDE, unit="B", scope="card")

@@ -41,7 +41,8 @@ def measure(b):
 
     b.record("context_time", seconds, unit="s", label="Creating a context", tolerance=0.5)
     b.record("context_memory", taken, unit="B", label="Device memory of an empty context")
-    b.record("stack_size", stack, unit="B", label="Default stack per thread")
-    b.record("stack_memory", growth, unit="B", label="Extra memory when the stack is doubled")
+    b.record("stack_size", stack, unit="B", label="Default stack per thread", scope="card")
+    label = "Extra memory when the stack is doubled"
+    b.record("stack_memory", growth, unit="B", label=label, scope="card")
     call = b.time(runtime.deviceSynchronize, clock="wall", wait=False)
     b.record("warm_call", call, label="cudaDeviceSynchronize on an idle GPU", tolerance=0.5)

@@ -59,7 +59,7 @@ def fp16(b):
         out.fill(np.nan)
         work()
         b.check(np.allclose(out.get(), expected, 1e-3, 0.3), "each element agrees with one in FP32")
-    for name, seconds in b.time(works, seconds=0.03).items():
+    for name, seconds in b.time(works, cold=True, seconds=0.03).items():
         figure = {"label": f"FP16 GEMV, {LABELS[name]}", "scope": "card"}
         b.record(f"{name}_time", seconds, **figure)
         b.record(f"{name}_bandwidth", seconds.rate(bytes=size), limit="memory", **figure)

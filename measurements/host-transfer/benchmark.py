@@ -2,6 +2,7 @@
 
 import os
 from functools import partial
+from itertools import cycle
 
 import cupy as cp
 import numpy as np
@@ -15,6 +16,7 @@ from glossary.bench import benchmark
 
 SIZES = [4 * KIB * 4**step for step in range(9)]
 LARGEST, HEADLINE, STAGED = SIZES[-1], 16 * MIB, 64 * MIB
+MOST_PIECES = 1024
 DIRECTIONS = {"h2d": "host to device", "d2h": "device to host"}
 # A pageable copy runs at the speed of one CPU core and its share of the memory bus.
 TOLERANCES = {"pinned": 0.1, "pageable": 0.25}
@@ -33,6 +35,13 @@ def copy_pinned(device, pinned):
     memcpy_async(device, pinned)  # the data was produced in pinned memory
 
 
+def rotating(target, source, size):
+    """Each call copies the next piece, since one that is repeated stays in the CPU's cache."""
+    pieces = (whole.reshape(-1, size)[:MOST_PIECES] for whole in (target, source))
+    copies = cycle([copier(*pair) for pair in zip(*pieces, strict=True)])
+    return lambda: next(copies)()
+
+
 def sweep(b, direction, hosts, devices):
     ends = {kind: (devices[kind], host) for kind, host in hosts.items()}
     if direction == "d2h":
@@ -41,7 +50,7 @@ def sweep(b, direction, hosts, devices):
         target.fill(0)
     times = {}
     for size in SIZES:
-        cases = {kind: copier(to[:size], source[:size]) for kind, (to, source) in ends.items()}
+        cases = {kind: rotating(*pair, size) for kind, pair in ends.items()}
         # Wall-clock time for both kinds, since a pageable copy blocks the host.
         times[size] = b.time(cases, clock="wall", seconds=0.03 if size == HEADLINE else 0.004)
     for kind in hosts:

@@ -13,6 +13,7 @@ from glossary.bench import benchmark
 SIDE, SMALLER = 8192, (512, 1024, 2048, 4096)
 SWEPT, SUSTAINED = ("fp32", "tf32", "fp16"), ("fp64", "fp16", "bf16", "fp8")
 REST = 0.1  # seconds before a burst, so that it meets no clock that the last one lowered
+SECONDS = 2  # the clock dips about once a second, and the figures are of the second half
 RATE = {"scope": "card", "tolerance": 0.15}
 
 
@@ -77,7 +78,7 @@ def declare_sustained(name):
     @benchmark(device="gpu", records={f"{name}_sustained_{k}": v for k, v in labels.items()})
     def sustained(b):
         product = Gemm(b, name)
-        load = b.sustain(product.run, seconds=1)
+        load = b.sustain(product.run, seconds=SECONDS)
         product.checked_error(b)
         # How far the clock falls differs from one chip and one server's cooling to the next.
         b.record(f"{name}_sustained_rate", product.rate(load.time), limit=name, tolerance=0.15)

@@ -27,10 +27,8 @@ STREAMS = {
 }
 
 
-def reader(b, source, span):
+def reader(b, source, span, blocks):
     """A launch that reads source.nbytes from the first `span` bytes, and a check of it."""
-    # A power of two, so that each thread comes back to its own words and no SM fetches for another.
-    blocks = 4 << attribute("MultiProcessorCount").bit_length()
     sums = cp.zeros(blocks * 256, cp.uint32)
 
     def check():
@@ -45,7 +43,7 @@ def streaming(b):
     size = fitting(4 * GIB, copies=4)
     source, blocks = random_words(size // 4), size // 16 // 256
     written, by_kernel, by_memcpy = (cp.zeros_like(source) for _ in range(3))
-    reading, check = reader(b, source, size)
+    reading, check = reader(b, source, size, 32 * attribute("MultiProcessorCount"))
     cases = {
         "read": reading,
         "write": launcher(write, blocks, 256, written),
@@ -79,7 +77,9 @@ def streaming(b):
 def working_sets(b):
     source = random_words(beyond_l2() // 4)
     spans = [span for step in range(9) if (span := within_l2() // 4 << step) <= source.nbytes]
-    readers = {span: reader(b, source, span) for span in spans}
+    # A power of two, so that each thread comes back to its own words and no SM fetches for another.
+    blocks = 4 << attribute("MultiProcessorCount").bit_length()
+    readers = {span: reader(b, source, span, blocks) for span in spans}
     times = b.time({span: launch for span, (launch, _) in readers.items()}, seconds=0.05)
     for _, check in readers.values():
         check()

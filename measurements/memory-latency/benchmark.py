@@ -91,7 +91,7 @@ def beside_shared_memory(b):
     device="gpu",
     counters=True,
     records={
-        "l2_traffic": "DRAM bytes for each L2 hit",
+        "l2_hit_rate": "Loads of the L2 case that read nothing from DRAM",
         "crowded_l2_traffic": "DRAM bytes for each load from three quarters of L2",
         "dram_traffic": "DRAM bytes for each load from DRAM",
     },
@@ -100,5 +100,10 @@ def counted(b):
     chains = {name: Chain(levels()[name][1]) for name in ("l2", "crowded_l2", "dram")}
     steps = {name: min(chain.lines, chains["crowded_l2"].lines) for name, chain in chains.items()}
     laps = {name: launcher(chase, 1, 1, chains[name].state, steps[name], 0) for name in chains}
-    for name, read in b.count(laps, "dram__bytes_read.sum").items():
-        b.record(f"{name}_traffic", round(read.median / steps[name]), unit="B", scope="card")
+    read = b.count(laps, "dram__bytes_read.sum")
+    each = {name: read[name].median / steps[name] for name in laps}
+    # The hits, since a count of next to no misses has no stable digit.
+    hits = 1 - each.pop("l2") / each["dram"]
+    b.record("l2_hit_rate", round(100 * hits), unit="%", scope="card")
+    for name, traffic in each.items():
+        b.record(f"{name}_traffic", round(traffic), unit="B", scope="card")

@@ -10,9 +10,9 @@ from _lib.data import random_words
 from glossary.bench import benchmark
 
 SIDE = 8192
-SECONDS = 2.5  # the clock swings for over a second, and the figures are of the second half
+SECONDS = 2.5  # the clock dips about once a second, and the figures are of the second half
+REST = 1  # seconds before each load, so that both start from the highest clock
 FLOPS = 2 * SIDE**3
-# Zeros come first, so that they cannot inherit a clock that the random data brought down.
 DATA = {"zeros": "Zeros", "random": "Random data"}
 FIGURES = {
     "rate": "sustained FP16 GEMM",
@@ -62,6 +62,7 @@ def burst(b):
 def sustained(b):
     """What a chip draws at a given clock differs from chip to chip, and with its cooling."""
     for name in DATA:
+        time.sleep(REST)
         load = b.sustain(partial(cp.dot, *matrices()[name]), seconds=SECONDS)
         check(b, *matrices()[name])
         b.record(f"{name}_rate", load.time.rate(flops=FLOPS))

@@ -43,7 +43,8 @@ def measure(b):
         times, right = b.time(launches, seconds=0.03), expected(spots(source))
         b.check(all((spots(out) == right).all() for out in outs.values()), "each result is right")
         rates = {n: each.rate(ops=source.size * ROUNDS * VALUES) for n, each in times.items()}
-        b.sweep(f"{name}_rate", rates, label=label, **AXIS)
+        # A kernel that has just begun to spill differs by 7% from one H100 to another.
+        b.sweep(f"{name}_rate", rates, label=label, tolerance=0.2, **AXIS)
     spilled = {n: each.local_size_bytes for n, each in kernels.items()}
     b.sweep("limit_spill", spilled, unit="B", label="Local memory for each thread", **AXIS)
     wanted = kernels[LIMITS[-1]].num_regs

@@ -28,8 +28,10 @@ def most_of_memory(b):
 
 
 def spans(least, most):
-    """Powers of two from `least`, and then `most` itself."""
-    return [1 << power for power in range(least.bit_length() - 1, (most - 1).bit_length())] + [most]
+    """Powers of two from `least`, a few steps beyond the last of them, and then `most` itself."""
+    powers = [1 << power for power in range(least.bit_length() - 1, (most - 1).bit_length())]
+    steps = [powers[-1] * eighths // 8 for eighths in (9, 10, 12)]
+    return [*powers, *(span for span in steps if span < most), most]
 
 
 @benchmark(device="gpu")

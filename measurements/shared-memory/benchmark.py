@@ -93,7 +93,8 @@ def counted(b):
     del launches["direct"]
     metric = "l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_ld.sum"
     conflicts, loads = b.count(launches, metric, "smsp__inst_executed_op_shared_ld.sum")
-    each = {key: round(conflicts[key].median / loads[key].median, 1) for key in launches}
+    # Whole conflicts: the counter also takes in a few stray ones, which vary from run to run.
+    each = {key: round(conflicts[key].median / loads[key].median) for key in launches}
     for name in ("tiled", "padded"):
         b.record(f"{name}_conflicts", each.pop(name), scope="card")
     b.sweep("stride_conflicts", each, over=STRIDE, scope="card")

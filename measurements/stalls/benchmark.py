@@ -61,6 +61,11 @@ def checked_launches(b):
     return works
 
 
+def percent(share):
+    """Two digits, and no fraction of one percent, which would seem to drift from run to run."""
+    return round(share) if share < 1 else float(f"{share:.2g}")
+
+
 @benchmark(device="gpu")
 def durations(b):
     for name, seconds in b.time(checked_launches(b), seconds=0.02).items():
@@ -79,6 +84,5 @@ def counters(b):
     points = {KERNELS[each]: round(samples.median, 1) for each, samples in eligible.items()}
     b.sweep("eligible_warps", points, scope="card", tolerance=0.25)
     for name, by_kernel in zip(METRICS, counts, strict=True):
-        # Whole percent: a share near zero would otherwise seem to drift from run to run.
-        points = {KERNELS[each]: round(samples.median) for each, samples in by_kernel.items()}
+        points = {KERNELS[each]: percent(samples.median) for each, samples in by_kernel.items()}
         b.sweep(name, points, unit="%", scope="card", tolerance=0.25)
