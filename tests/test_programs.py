@@ -26,6 +26,8 @@ GOOGLE = """
     BENCHMARK(broken)->Arg(8);
     static void crash(benchmark::State& state) { for (auto _ : state) if (state.range(0)) abort(); }
     BENCHMARK(crash)->Arg(0)->Arg(2)->Arg(3)->Iterations(1);
+    static void leave(benchmark::State& state) { for (auto _ : state) exit(1); }
+    BENCHMARK(leave);
     BENCHMARK_MAIN();
 """
 FIXTURES = """
@@ -140,6 +142,11 @@ def test_google_benchmarks_units_counters_parameters_and_failures(b):
             r'"broken/8" failed \(no disk\)',
         ),
         (lambda: b.google_benchmark(program), 'signal 6 .* before the case "crash/2/'),
+        (
+            lambda: b.google_benchmark(program, "--benchmark_filter=nap|leave"),
+            'status 1 before the case "leave"',
+        ),
+        (lambda: b.google_benchmark(program, "--absent"), r"status 1\. "),
         (lambda: b.google_benchmark(program, "--benchmark_filter=absent"), "ran no case"),
         (lambda: results["nop"], 'no case "nop". They have: "nap/ms:2'),
         (lambda: results.sweep("nap", by="b"), '"nap/ms:2.* and "nap/ms:4.* both have b=1'),

@@ -100,12 +100,13 @@ class Programs(Invocation):
         report = self._fresh("results.json")
         options = (f"--benchmark_out={report}", "--benchmark_out_format=json")
         done = self._start((program, *flags, *options), None)
-        case = done.returncode < 0 and self._first_unreported(report, program, *flags)
+        began = report.stat().st_size  # a refused flag is no case's fault
+        case = done.returncode and began and self._first_unreported(report, program, *flags)
         _succeeded(done, when=f' before the case "{case}" had finished' if case else "")
         return self._written(report, Path(str(program)).name, done.stdout + done.stderr)
 
     def _first_unreported(self, report: Path, *command: Word) -> str | None:
-        """After a crash, Google Benchmark's report ends at the last case that finished."""
+        """After a crash or an exit, Google Benchmark's report ends at the last case that finished."""
         listing = self._start((*command, "--benchmark_list_tests"), None)
         cases = [] if listing.returncode else listing.stdout.splitlines()
         written = report.read_text(encoding="utf-8", errors="replace")
