@@ -169,6 +169,15 @@ def test_code_that_is_not_hashed_cannot_be_imported(empty):
     assert result.out.splitlines()[-1] == "Next: glossary verify uses --dry-run"
 
 
+def test_the_next_command_lists_many_benchmarks_only_if_it_leaves_one_out(empty):
+    names = [f"b{number}" for number in range(7)]
+    for name in names:
+        empty.benchmark(name, GOOD)
+    assert empty.run("verify", "--dry-run").out.splitlines()[-1] == "Next: glossary verify"
+    some = empty.run("verify", *names[1:], "--dry-run")
+    assert some.out.splitlines()[-1] == "Next: glossary verify b1 b2 b3 b4 b5 b6"
+
+
 def test_two_functions_of_one_name_both_run_and_any_label_is_stored(empty):
     empty.benchmark("twice", GOOD)
     with (empty.root / "measurements/twice/benchmark.py").open("a") as file:

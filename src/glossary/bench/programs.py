@@ -106,7 +106,7 @@ class Programs(Invocation):
         return self._written(report, Path(str(program)).name, done.stdout + done.stderr)
 
     def _first_unreported(self, report: Path, *command: Word) -> str | None:
-        """After a crash or an exit, Google Benchmark's report ends at the last case that finished."""
+        """After a crash or an exit, Google Benchmark's report ends at the last finished case."""
         listing = self._start((*command, "--benchmark_list_tests"), None)
         cases = [] if listing.returncode else listing.stdout.splitlines()
         written = report.read_text(encoding="utf-8", errors="replace")

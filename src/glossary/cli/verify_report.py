@@ -18,6 +18,8 @@ from glossary.project.storing import Update
 from glossary.project.tree import Project
 from glossary.project.verifying import EntryOutcome
 
+MAX_NAMED = 5
+
 
 @dataclass
 class Summary:
@@ -106,8 +108,8 @@ class Summary:
         complain(*mistakes)
         if self._without_gpu:
             causes = " ".join(dict.fromkeys(self._without_gpu.values()))
-            names = list(self._without_gpu)  # the next command names them all
-            which = counted(len(names), "benchmark") if names[5:] else ", ".join(names)
+            names = list(self._without_gpu)  # the next command runs them all
+            which = counted(len(names), "benchmark") if names[MAX_NAMED:] else ", ".join(names)
             complain(f"Not run: {which}. {causes}")
         if self._failed:
             complain(f"Failed: {', '.join(self._failed)}. Their stored results are untouched.")
@@ -136,9 +138,10 @@ class Summary:
 
     def again(self, benchmarks: Iterable[str], *flags: str) -> str:
         """The command that measures these as this one did."""
-        return " ".join(
-            ["glossary verify", *dict.fromkeys(benchmarks), *filter(None, flags), *self.flags]
-        )
+        names = list(dict.fromkeys(benchmarks))
+        if names[MAX_NAMED:] and set(names) == set(self.project.benchmarks):
+            names = []
+        return " ".join(["glossary verify", *names, *filter(None, flags), *self.flags])
 
     def _next(
         self, project: Project, outcomes: Sequence[EntryOutcome], bad: Sequence[EntryOutcome]
