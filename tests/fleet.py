@@ -84,6 +84,7 @@ def store(glossary, device, speed=1.0, machine="m1", copy=41.7, benchmark="level
             "peak": figure("FP32 peak", "FLOP/s") | estimate(peak),
             "first": figure("First", "s") | estimate(0.04238, 0.03),
             "second": figure("Second", "s") | estimate(0.04214, 0.004),
+            **keys.pop("metrics", {}),
         },
         sweeps={
             "wait": sweep("Load latency", "cycles", "size", "B", waits),

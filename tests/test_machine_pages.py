@@ -54,6 +54,18 @@ def test_a_range_is_in_the_headline_the_table_and_the_pop_up(cache):
     assert panel.first("a")["href"] == "../about/numbers/"
 
 
+def test_a_rounded_size_that_every_machine_shares_has_no_range(own_fleet):
+    size = {"label": "Size", "unit": "B", "scope": "card", "tolerance": 0.1, "spread": 0}
+    size |= {"value": 523.5625 * 2**20, "samples": []}
+    own_fleet.write("measurements/sizes/benchmark.py", "SIZE = 1\n")
+    for machine in ("m1", "m2"):
+        store(own_fleet, BIG, machine=machine, benchmark="sizes", metrics={"size": size})
+    own_fleet.entry("sized", "{{ table(size | MiB) }}", "benchmarks: [sizes]")
+    own_fleet.run("build", "--preview")
+    table = read_page(own_fleet, "sized", "site-preview").first(".gl-figures").words
+    assert "524 MiB the same on 2 machines" in table
+
+
 def test_the_preview_says_that_a_range_is_wider_than_was_signed(own_fleet):
     store(own_fleet, BIG, machine="m4", copy=60.2)
     own_fleet.run("build")

@@ -160,7 +160,7 @@ class Figures:
             spread=number.spread,
             share=number.share,
             signed=bool(origin and self.decision and self.decision.published),
-            range=range_text(found, reading.value) if found else "",
+            range=_range_beside(number.text, reading),
             machines=len(found.values) if found else int(bool(origin)),
             wide=bool(found and found.wide),
             on_host=on_host,
@@ -262,6 +262,13 @@ class Figures:
                 hardware = f", on {reported.hardware}" if reported.hardware else ""
                 return phrases.plain(f'Reported by "{source.title}"{hardware}.')
         return None
+
+
+def _range_beside(text: str, reading: Reading) -> str:
+    """Where every machine has the printed value, that is its range, however it was rounded."""
+    if not (found := reading.range):
+        return ""
+    return text if found.low.value == found.high.value else range_text(found, reading.value)
 
 
 def _from_different_machines(inputs: Sequence[Measured]) -> bool:
