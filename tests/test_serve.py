@@ -3,6 +3,7 @@
 import re
 import shutil
 import socket
+import time
 from contextlib import contextmanager
 from urllib.error import HTTPError
 from urllib.parse import quote
@@ -28,11 +29,14 @@ class Server:
         return self.bytes(path).decode()
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 @contextmanager
 def serving(glossary):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    with glossary.start("serve", "--port", port) as process:
+    with glossary.start("serve", "--port", free_port()) as process:
         try:
             line = next(line for line in process.stdout if "The preview is at" in line)
             yield Server(re.search(r"http\S+", line)[0])
@@ -157,3 +161,15 @@ def test_a_missing_address_gets_the_sites_404_page_which_reloads(empty):
     assert caught.value.code == 404
     assert "gl-missing" in page
     assert "var livereload" in page
+
+
+def test_it_stops_cleanly_however_often_it_is_told_to(measured):
+    port = free_port()
+    with measured.start("serve", "--port", port) as process:
+        next(line for line in process.stdout if "The preview is at" in line)
+        Server(f"http://127.0.0.1:{port}/").bytes("")
+        while process.poll() is None:
+            process.terminate()
+            time.sleep(0.01)
+        assert "Traceback" not in process.stdout.read()
+    assert process.returncode == 0

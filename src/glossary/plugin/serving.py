@@ -71,12 +71,19 @@ class _Server(LiveReloadServer):
                 self._bell.touch()
 
 
+def _stop(*_: object) -> None:
+    """Stop as Ctrl-C does, so that the folder is removed."""
+    # make passes on a signal that its group already got, which would cut the shutdown short.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
 def serve(root: Path, port: int) -> None:
     """The preview on loopback, brought up to date at each change, until Ctrl-C."""
     with plain_errors():
         config, _ = configure(root, preview=True)
     if threading.current_thread() is threading.main_thread():
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the folder is removed
+        signal.signal(signal.SIGTERM, _stop)
     with TemporaryDirectory(prefix="glossary-preview-", ignore_cleanup_errors=True) as scratch:
         server = _Server(root.resolve(), Path(scratch), port, urlsplit(config.site_url or "/").path)
         try:
