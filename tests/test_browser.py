@@ -113,6 +113,13 @@ def test_the_switcher_changes_prose_tables_and_charts_and_is_remembered(page):
     expect(page.locator(".gl-switch select").first).to_have_value(SECOND)
 
 
+def test_the_gpu_of_a_link_lasts_for_its_tab_alone(page):
+    page.goto(f"pinned-memory/?gpu={SECOND}")
+    for each, device in ((page, SECOND), (page.context.new_page(), FIRST)):
+        each.goto("pinned-memory/")
+        expect(each.get_by_role("button", name=RATE[device]).first).to_be_visible()
+
+
 @pytest.mark.parametrize("scripts", [True, False])
 def test_a_number_opens_with_or_without_javascript(browser, address, scripts):
     with tab(browser, address, 375, java_script_enabled=scripts) as page:

@@ -6,10 +6,11 @@
   const loading = new WeakMap(); // by option, so that each page has its own
   let shown = null;
 
-  function remembered(device) {
+  // A choice lasts in localStorage. A link's GPU lasts only for its tab, in sessionStorage.
+  function remembered(storage, device) {
     try {
-      if (device) localStorage.setItem("glossary-card", device);
-      return localStorage.getItem("glossary-card");
+      if (device) globalThis[storage].setItem("glossary-card", device);
+      return globalThis[storage].getItem("glossary-card");
     } catch {
       return null; // storage is forbidden
     }
@@ -73,7 +74,8 @@
     if (!devices.length) return;
     for (const label of all(".gl-switch")) label.hidden = false;
     const asked = new URLSearchParams(location.search).get("gpu");
-    const device = [asked, remembered(), devices[0]].find((each) => devices.includes(each));
+    const inTab = remembered("sessionStorage", devices.includes(asked) && asked);
+    const device = [asked, inTab, remembered("localStorage"), devices[0]].find((each) => devices.includes(each));
     shown = all("[data-card]:not([hidden])")[0]?.dataset.card;
     if (device !== (asked ?? devices[0])) history.replaceState(history.state, "", addressOf(device));
     show(device);
@@ -83,7 +85,7 @@
     if (!target.closest(".gl-switch")) return;
     history.replaceState(history.state, "", addressOf(shown)); // so that Back leads to it
     history.pushState(null, "", addressOf(target.value));
-    remembered(target.value);
+    for (const storage of ["localStorage", "sessionStorage"]) remembered(storage, target.value);
     show(target.value);
   });
   addEventListener("popstate", start);
