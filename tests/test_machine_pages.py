@@ -46,11 +46,20 @@ def test_a_rounded_number_lies_within_its_range(value, other, printed):
     assert range_text(found, shown) == f"{printed} GB/s"
 
 
+def test_a_noisy_machine_is_not_rounded_out_of_a_range():
+    values = [Quantity(each, "GB/s", spread=0.1) for each in (53.77, 53.8)]
+    values.append(Quantity(53.54, "GB/s", spread=1.1))
+    found = Range(tuple((None, each) for each in values), wide=False)
+    assert range_text(found, values[0]) == "53.5 to 53.8 GB/s"
+
+
 def test_a_range_is_in_the_headline_the_table_and_the_pop_up(cache):
     assert RANGE in cache.first(".gl-headline").words
     assert RANGE in cache.first(".gl-figures").words
     panel = cache.first(f"#{cache.first('button')['popovertarget']}")
     assert f"{RANGE}, on 3 machines Machine 141.7 GB/s" in panel.words.replace("sM", "s M")
+    assert "41.7 GB/s (printed)" in panel.words
+    assert panel.words.count("(printed)") == 1
     assert panel.first("a")["href"] == "../about/numbers/"
 
 
@@ -104,6 +113,11 @@ def test_a_machines_runs_share_a_row_and_a_note_says_what_has_no_range(empty, mo
     for note in (".gl-notes", ".gl-table-note"):
         assert "Some are from one machine" in page.first(note).words
     assert "(1 to 2 machines)" in page.first(".gl-trust").words
+    monkeypatch.setenv("GLOSSARY_MACHINE", "three")
+    empty.run("verify", "c")
+    empty.run("build", "--preview")
+    trust = read_page(empty, "block", "site-preview").first(".gl-trust").words
+    assert "(2 machines for each benchmark)" in trust
     assert "5 GB/s the same on 2 machines" in page.first(".gl-figures").words
 
 

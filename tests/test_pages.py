@@ -61,7 +61,7 @@ def test_an_entry_has_every_part_in_order(showcase):
 def test_a_number_opens_to_its_provenance(showcase):
     page = read_page(showcase, "pinned-memory")
     assert panel(page, RATE[FIRST]) == {
-        "Value": "The median of 15 samples, in 3 processes",
+        "Value": "The median of 3 processes' medians, from 15 samples",
         "Spread": "± <0.1%: how far it varies from run to run on one machine",
         "Timer": "gpu clock",
         "Share of the limit": "66% of the link",

@@ -72,6 +72,8 @@ class _Basis(NamedTuple):
     note: str
     on_host: bool
     mixed: bool
+    source: str | None
+    """The id of the machine that gave the printed value, if one alone did."""
     origin: Facts
 
 
@@ -149,7 +151,7 @@ class Figures:
     def shown(self, reading: Reading, *, panel: bool = True) -> Shown:
         """A reading in words."""
         item, found = reading.item, reading.range
-        kind, figure, note, on_host, mixed, origin = self._basis(item)
+        kind, figure, note, on_host, mixed, source, origin = self._basis(item)
         number = printed(reading.value, figure)
         if kind == "plain":
             return Shown("plain", number.text)
@@ -172,7 +174,8 @@ class Figures:
         label = self.label(item) if item.label or subject(item.node) else ""
         facts = figure_facts(figure, number, reading.at) if figure else self._working(item, shown)
         if self.numbers and origin:
-            facts += (MIXED,) * mixed + machine_facts(shown, found, self.numbers.machines) + origin
+            machines = machine_facts(shown, found, self.numbers.machines, source)
+            facts += (MIXED,) * mixed + machines + origin
         facts += (("Not measured here", shown.note),) if shown.note else ()
         opened = Provenance(shown.kind, shown.text, label, facts)
         return replace(shown, provenance=self.ledger.add(opened))
@@ -199,12 +202,14 @@ class Figures:
             figure, measured = self.figure(item.node), [*filter(None, map(self.measured, inputs))]
             origin = tuple({fact: 0 for each in measured for fact in origin_facts(each.origin)})
             kind: Kind = "measured" if figure else "derived" if measured else "reported"
+            machines = {each.origin.machine for each in measured}
             self._bases[item.source] = _Basis(
                 "plain" if all(name.startswith(FACT) for name in inputs) else kind,
                 figure,
                 " ".join(filter(None, map(self._report, inputs))),
                 any(each.figure.scope == "host" for each in measured),
                 _from_different_machines(measured),
+                machines.pop() if len(machines) == 1 else None,
                 (*origin, ("Signed by", signers(self.decision)))
                 if origin and self.decision
                 else (),
@@ -268,7 +273,8 @@ def _range_beside(text: str, reading: Reading) -> str:
     """Where every machine has the printed value, that is its range, however it was rounded."""
     if not (found := reading.range):
         return ""
-    return text if found.low.value == found.high.value else range_text(found, reading.value)
+    differ = any(value.value != reading.value.value for _, value in found.values)
+    return range_text(found, reading.value) if differ else text
 
 
 def _from_different_machines(inputs: Sequence[Measured]) -> bool:

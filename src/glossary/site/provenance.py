@@ -97,9 +97,9 @@ def figure_facts(figure: Figure, shown: Printed, at: Quantity | None) -> Facts:
         estimate = point = min(figure.points, key=lambda point: abs(point.at - wanted))
         setting = f"{figure.over} = {figure.setting(point)}"
     runs = estimate.samples or ()
-    processes = f"{len(runs)} process{'es' * (len(runs) != 1)}"
     count = sum(map(len, runs))
-    value = f"The median of {count:,} samples, in {processes}" if count > 1 else "One reading"
+    medians = f"{len(runs)} processes' medians, from " * (len(runs) > 1)
+    value = f"The median of {medians}{count:,} samples" if count > 1 else "One reading"
     spread = f"± {shown.spread}: how far it varies from run to run on one machine"
     return _known(
         {
@@ -112,15 +112,20 @@ def figure_facts(figure: Figure, shown: Printed, at: Quantity | None) -> Facts:
     )
 
 
-def machine_facts(shown: Shown, found: Range | None, machines: Sequence[Machine]) -> Facts:
-    """How far a number varies between machines, or that it is from one."""
+def machine_facts(
+    shown: Shown, found: Range | None, machines: Sequence[Machine], source: str | None
+) -> Facts:
+    """How far a number varies between machines, and that `source` gave the printed value."""
     if not found:
         bound = "Yes" if shown.mixed else "Yes. It is from one machine, and another may differ"
         return (("Depends on the host", bound if shown.on_host else "No"),)
     names = _machine_names(machines)
     return (
         ("Range", f"{shown.range}, on {shown.machines} machines"),
-        *((names[machine.id], text) for machine, text in machine_values(found)),
+        *(
+            (names[machine.id], text + " (printed)" * (machine.id == source))
+            for machine, text in machine_values(found)
+        ),
         ("Depends on the host", "Yes" if shown.on_host else "No"),
     )
 

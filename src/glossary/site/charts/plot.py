@@ -142,7 +142,7 @@ class Plot(ABC):
         if (machines := max(each.machines for each in shown)) > 1 and drawn_as:
             yield f"{drawn_as} shows the range between {machines} machines."
         elif machines > 1:
-            yield f"The range between {machines} machines is too small to see."
+            yield f"At this scale, the range between {machines} machines is too narrow to draw."
         elif drawn_as:
             yield f"{drawn_as} shows the spread."
         if any(each.one_machine for each in shown):
