@@ -50,6 +50,7 @@ def test_a_noisy_machine_is_not_rounded_out_of_a_range():
     values = [Quantity(each, "GB/s", spread=0.1) for each in (53.77, 53.8)]
     values.append(Quantity(53.54, "GB/s", spread=1.1))
     found = Range(tuple((None, each) for each in values), wide=False)
+    assert (found.low.value, found.high.value) == (53.54, 53.8)
     assert range_text(found, values[0]) == "53.5 to 53.8 GB/s"
 
 

@@ -37,15 +37,16 @@ class Range:
     @property
     def low(self) -> Quantity:
         """The least of the machines' values."""
-        return min((value for _, value in self.values), key=_as_printed)
+        return min((value for _, value in self.values), key=lambda each: each.value)
 
     @property
     def high(self) -> Quantity:
         """The greatest of the machines' values."""
-        return max((value for _, value in self.values), key=_as_printed)
+        return max((value for _, value in self.values), key=lambda each: each.value)
 
     def __str__(self) -> str:
-        low, high = str(self.low), str(self.high)
+        ordered = sorted((value for _, value in self.values), key=_as_printed)
+        low, high = str(ordered[0]), str(ordered[-1])
         digits, _, unit = low.partition(" ")
         start = digits if unit and high.endswith(f" {unit}") else low
         return high if low == high else f"{start} to {high}"

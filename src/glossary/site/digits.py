@@ -39,11 +39,11 @@ def three_digits(values: Sequence[Quantity]) -> list[Quantity]:
 def range_text(found: Range, shown: Quantity) -> str:
     """Its two ends, in the unit of the number that it stands beside."""
     like = shown.readable()
-    values = [replace(value.to(like.unit), form=like.form) for _, value in found.values]
-    *values, _ = same_digits([*values, like])
+    ends = [replace(end.to(like.unit), form=like.form) for end in (found.low, found.high)]
+    least, most, _ = same_digits([*ends, like])
     # 53.7 printed as 54 must not lie outside a range that ends at 53.7.
-    low = str(min(*values, like, key=Quantity.rounded))
-    high = str(max(*values, like, key=Quantity.rounded))
+    low = str(min(least, like, key=Quantity.rounded))
+    high = str(max(most, like, key=Quantity.rounded))
     return high if low == high else f"{low.removesuffix(f' {like.unit}')} to {high}"
 
 

@@ -273,8 +273,8 @@ def _range_beside(text: str, reading: Reading) -> str:
     """Where every machine has the printed value, that is its range, however it was rounded."""
     if not (found := reading.range):
         return ""
-    differ = any(value.value != reading.value.value for _, value in found.values)
-    return range_text(found, reading.value) if differ else text
+    same = found.low.value == found.high.value == reading.value.value
+    return text if same else range_text(found, reading.value)
 
 
 def _from_different_machines(inputs: Sequence[Measured]) -> bool:
