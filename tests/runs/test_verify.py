@@ -185,6 +185,12 @@ def test_the_next_command_lists_many_benchmarks_only_if_it_leaves_one_out(empty)
     assert some.out.splitlines()[-1] == "Next: glossary verify b1 b2 b3 b4 b5 b6"
 
 
+def test_the_next_command_is_verbose_if_this_one_was_asked_to_be(empty):
+    empty.benchmark("good", GOOD)
+    result = empty.run("verify", "--dry-run", "--verbose")
+    assert result.out.splitlines()[-1] == "Next: glossary verify good --verbose"
+
+
 def test_two_functions_of_one_name_both_run_and_any_label_is_stored(empty):
     empty.benchmark("twice", GOOD)
     with (empty.root / "measurements/twice/benchmark.py").open("a") as file:

@@ -112,6 +112,8 @@ def verify(
     options = _options(
         *(("--allow", need) for need in runner.allow), ("--host", host), ("--bundle", bundle)
     )
+    if verbose:
+        options.append("--verbose")
     # Whoever asks for one benchmark or entry has come for its figures.
     verbose = verbose or len(names or ()) == 1
     report = Summary(project, accept, dry_run or bool(bundle), options, outbox, verbose)
