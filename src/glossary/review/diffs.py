@@ -2,6 +2,7 @@
 
 import difflib
 import os
+from collections.abc import Sequence
 
 from glossary.core.files import read_text
 from glossary.core.problems import GlossaryError
@@ -15,12 +16,17 @@ MAX_LINES = 1000
 """Of a file of data."""
 
 
+def changed_lines(old: Sequence[str], new: Sequence[str], context: int = 3) -> list[str]:
+    """A unified diff, without the two lines at its head that name the files."""
+    return list(difflib.unified_diff(old, new, lineterm="", n=context))[2:]
+
+
 def difference(change: Change, path: str) -> FileListing:
     """A unified diff of one file."""
     old, new = (_lines(side, path) for side in (change.base, change.head))
     if old is None or new is None:
         return FileListing(path, "It changed, and is not text that can be shown. Open it.", True)
-    lines = list(difflib.unified_diff(old, new, lineterm=""))[2:]
+    lines = changed_lines(old, new)
     return FileListing(path, _joined(path, lines) or "None of its lines changed.", True)
 
 

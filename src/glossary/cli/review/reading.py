@@ -1,6 +1,5 @@
 """What `glossary sign` shows before it asks: the text, the code and the numbers."""
 
-import difflib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -16,6 +15,7 @@ from glossary.gate.resolve import ResolvedDevice
 from glossary.project.reading_time import is_read_whole
 from glossary.project.signing import Proposal
 from glossary.project.tree import Project
+from glossary.review.diffs import changed_lines
 from glossary.review.ranges import range_tables
 from glossary.review.since import Signed, last_signed, signed_code
 from glossary.runs.history import StoredRun
@@ -95,7 +95,7 @@ class ProposalPrinter:
             say(f"==== {path}: not text that can be shown. Open it.")
             return
         if old is not None:
-            lines = list(difflib.unified_diff(old.split("\n")[:-1], lines, lineterm=""))[2:]
+            lines = changed_lines(old.split("\n")[:-1], lines)
         if len(lines) > MAX_DATA_LINES and not is_read_whole(path):
             lines[MAX_DATA_LINES:] = [f"... and {len(lines) - MAX_DATA_LINES} more lines. Open it."]
         say(f"==== {path}{'' if lines else ': unchanged'}", *lines)
@@ -105,7 +105,7 @@ def _borrowed(entry: Entry, signed: Signed | None) -> None:
     """The figures that the entry takes from another's table, which its sign-off covers."""
     lender, lines = entry.keys.specifications_from, entry.borrowed
     if signed:
-        lines = list(difflib.unified_diff(signed.borrowed, lines, lineterm="", n=0))[2:]
+        lines = changed_lines(signed.borrowed, lines, context=0)
     if lender and lines:
         say(f"==== What it uses of the specifications in {path_of(lender)}", *lines)
 
