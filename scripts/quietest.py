@@ -16,6 +16,9 @@ from glossary.project.root import find_root
 from glossary.project.tree import load
 from glossary.runs.schema import METHOD, short_id
 
+TIE = 0.02
+"""Controls that differ by less than this share do not tell two machines apart."""
+
 
 def usable(benchmark, device):
     """Each machine's latest undisturbed run of the present code and method that has a control."""
@@ -27,6 +30,13 @@ def usable(benchmark, device):
         and each.run.host_speed
         and not each.run.disturbances
     }
+
+
+def quietest(machines, speeds, controls):
+    """Of those that tie for the fastest control, the machine that ran the most benchmarks."""
+    fastest = max(speeds[machine] for machine in machines)
+    tied = [machine for machine in machines if speeds[machine] >= (1 - TIE) * fastest]
+    return max(tied, key=lambda machine: (len(controls[machine]), speeds[machine]))
 
 
 def main(device):
@@ -49,7 +59,7 @@ def main(device):
         print(f"# Machines that have run it: {count}, for", *names)
     for name, by_machine in runs.items():
         if by_machine:
-            best = by_machine[max(by_machine, key=speeds.get)]
+            best = by_machine[quietest(by_machine, speeds, controls)]
             if best is not project.benchmarks[name].accepted.get(device):
                 print(shlex.join(["glossary", "accept", name, best.id, "--yes"]))
 

@@ -31,6 +31,17 @@ def test_it_accepts_the_undisturbed_run_of_the_fastest_host_once(own_fleet):
     assert commands(own_fleet) == []
 
 
+def test_of_two_hosts_that_tie_it_takes_the_one_that_ran_more_benchmarks(own_fleet):
+    own_fleet.write("measurements/other/benchmark.py", "SIZE = 2\n")
+    store(own_fleet, BIG, machine="m4", host_speed=6.05e9)
+    store(own_fleet, BIG, machine="m5", host_speed=6e9)
+    store(own_fleet, BIG, machine="m5", host_speed=6e9, benchmark="other")
+    for command in commands(own_fleet):
+        own_fleet.run(*command)
+    accepted = {run["device"]: run for run in own_fleet.runs("levels") if run["accepted"]}
+    assert accepted[BIG]["machine"] == "m5"
+
+
 def test_a_gpu_with_no_control_is_an_error(own_fleet):
     done = quietest(own_fleet, "gpu-z")
     assert (done.returncode, done.stdout) == (1, "")
