@@ -98,6 +98,14 @@ def test_pytest_benchmark_depends_on_the_code_under_test_and_not_on_its_neighbou
     assert why(docs)[0] == "stale"
 
 
+def test_looking_for_the_cuda_toolkit_does_not_list_the_folders_on_sys_path(docs):
+    search = "from glossary.bench.gpu import toolkit; toolkit.search_path()"
+    measure(docs, f"{IMPORT}\n{search}")
+    docs.publish()
+    docs.write("../src/unrelated.py", "X = 1")
+    assert why(docs) == ("published", None)
+
+
 @pytest.mark.parametrize("corpus", ["measurements/_lib/corpus", "../data"])
 def test_a_new_file_in_a_folder_that_it_listed_makes_it_stale(docs, corpus):
     docs.write(f"{corpus}/a.txt", "1")

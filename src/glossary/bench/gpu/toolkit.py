@@ -11,7 +11,8 @@ from glossary.bench.missing import Unavailable
 def search_path() -> str:
     """The PATH, and then where NVIDIA's installers and wheels put their programs."""
     homes = (os.environ.get("CUDA_HOME"), os.environ.get("CUDA_PATH"), "/usr/local/cuda")
-    wheels = (found for entry in sys.path for found in Path(entry).glob("nvidia/cu*/bin"))
+    # A glob may list the folder that it starts in, and the run would then depend on that folder.
+    wheels = (found for entry in sys.path for found in Path(entry, "nvidia").glob("cu*/bin"))
     folders = [*(Path(home, "bin") for home in homes if home), *wheels]
     return os.pathsep.join(map(str, [*os.get_exec_path(), *folders]))
 
