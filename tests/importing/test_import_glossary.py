@@ -1,5 +1,7 @@
 """Taking entries from another glossary of this kind."""
 
+from functools import partial
+
 import pytest
 
 from data_sheets import SHEETS, TABLE
@@ -131,6 +133,34 @@ def test_a_file_outside_measurements_is_not_copied(theirs, ours):
     ours.write("private/data.txt", "secret")
     take(ours, "pause")
     ours.run("check", "--strict")
+
+
+@pytest.fixture
+def rerun_with_a_private_file(theirs, monkeypatch):
+    """Measures `timing` again, and only that run opens `private.txt`."""
+    private = theirs.root / "private.txt"
+    private.write_text("secret")
+    opens = "import os\nopen(os.environ.get('ALSO', os.devnull)).close()\n"
+    theirs.edit("measurements/timing/benchmark.py", "import os\n", opens)
+    theirs.run("verify")
+    theirs.publish()
+    monkeypatch.setenv("ALSO", str(private))
+    return partial(theirs.run, "verify")
+
+
+def test_a_private_file_that_only_a_rerun_uses_leaves_it_stale(rerun_with_a_private_file, ours):
+    rerun_with_a_private_file()
+    said = take(ours, "pause")
+    assert "reruns of timing are stale here, and so join no range: they use private.txt" in said
+    assert not (ours.root / "private.txt").exists()
+    assert ours.metrics()["pause"]["value"] == float(PAUSE)
+    ours.run("check", "--strict")
+
+
+def test_a_rerun_that_drifted_needs_its_private_file(rerun_with_a_private_file, ours, monkeypatch):
+    monkeypatch.setenv("PAUSE", "5")
+    rerun_with_a_private_file(code=1)
+    assert "private.txt: " in take(ours, "pause", code=1)
 
 
 def test_what_cannot_be_imported_is_named(theirs, ours):

@@ -30,6 +30,11 @@ def reuse(ours: Project, origin: Origin, names: Sequence[str], *, dry_run: bool)
     if unlinked := sorted(planned.rewriter.unlinked):
         fix = "" if origin.url else " --site-url would link them to that glossary's site."
         say(f"Links to these are now text: {listed(unlinked, _NAMED)}.{fix}")
+    for benchmark, paths in planned.stale_reruns.items():
+        say(
+            f"Some reruns of {benchmark} are stale here, and so join no range: they use "
+            f"{listed(paths, _NAMED)}, which is not imported."
+        )
     if new and not dry_run:
         say(
             "Sign-offs do not come along, so their numbers are withheld until you sign. "

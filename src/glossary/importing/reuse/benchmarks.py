@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from glossary.core.problems import GlossaryError, Problem
+from glossary.core.problems import Problem
 from glossary.project.tree import Project
 from glossary.runs.dependencies import evident_files
 from glossary.runs.history import Benchmark
@@ -25,14 +25,24 @@ def files_of(theirs: Project, benchmark: Benchmark) -> set[str]:
     return paths
 
 
-def require_the_same(ours: Project, theirs: Project, path: str, name: str) -> None:
+def is_needed(theirs: Project, benchmark: Benchmark, path: str) -> bool:
+    """Whether the entries need this file, where only a rerun would otherwise be stale."""
+    if any(path in accepted.files for accepted in benchmark.accepted.values()):
+        return True
+    # A stale rerun is ignored, so the drift or refutation that it found would be lost.
+    for entry in theirs.users_of([benchmark.name]):
+        if any(device.verdict.withholds for device in theirs.resolved(entry).devices):
+            return True
+    return False
+
+
+def lacking(path: str, name: str) -> Problem:
     """A file outside `measurements/` is private to its repository, so it is never copied."""
-    if not ours.sources.matches(path, theirs.sources.digest(path)):
-        raise GlossaryError.at(
-            path,
-            f'the benchmark "{name}" uses this, which is outside {MEASUREMENTS}/ and so is not '
-            "imported. Copy the other glossary's to this place, and import again.",
-        )
+    message = (
+        f'the benchmark "{name}" uses this, which is outside {MEASUREMENTS}/ and so is not '
+        "imported. Copy the other glossary's to this place, and import again."
+    )
+    return Problem(path, 0, message)
 
 
 def strays(

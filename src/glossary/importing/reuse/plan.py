@@ -31,6 +31,8 @@ class Plan:
     files: dict[str, bytes]
     """Those that are not here yet, the entries last."""
     rewriter: Rewriter
+    stale_reruns: dict[str, list[str]]
+    """By benchmark, the private files that some of its reruns use and that this glossary lacks."""
 
 
 def plan(ours: Project, origin: Origin, names: Sequence[str]) -> Plan:
@@ -44,13 +46,18 @@ def plan(ours: Project, origin: Origin, names: Sequence[str]) -> Plan:
 
     problems: list[Problem] = []
     files: dict[str, bytes] = {}
+    stale: dict[str, list[str]] = {}
     for benchmark in used:
         for path in sorted(benchmarks.files_of(theirs, benchmark)):
             with collecting(problems):
                 if theirs.sources.is_public(path):
                     files[path] = theirs.sources.read(path)
+                elif ours.sources.matches(path, theirs.sources.digest(path)):
+                    continue
+                elif benchmarks.is_needed(theirs, benchmark, path):
+                    problems.append(benchmarks.lacking(path, benchmark.name))
                 else:
-                    benchmarks.require_the_same(ours, theirs, path, benchmark.name)
+                    stale.setdefault(benchmark.name, []).append(path)
     for entry in entries:
         for name in entry.body.assets:
             files[f"{ENTRIES}/{name}"] = read_bytes(theirs.root, f"{ENTRIES}/{name}", MAX_ASSET)
@@ -68,7 +75,7 @@ def plan(ours: Project, origin: Origin, names: Sequence[str]) -> Plan:
         problems += benchmarks.strays(ours, benchmark, theirs, files)
     if problems:
         raise GlossaryError(*sorted(set(problems)), Problem("", 0, "Nothing was imported."))
-    return Plan(entries, used, new, rewriter)
+    return Plan(entries, used, new, rewriter, stale)
 
 
 def carry_out(ours: Project, planned: Plan, now: dt.datetime) -> None:
