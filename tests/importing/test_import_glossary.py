@@ -135,6 +135,13 @@ def test_a_file_outside_measurements_is_not_copied(theirs, ours):
     ours.run("check", "--strict")
 
 
+def test_an_input_that_no_run_has_used_yet_is_needed_too(theirs, ours):
+    theirs.write("private/data.txt", "secret")
+    theirs.benchmark("fresh", "b.check(True)", 'inputs=["private"], device="host"')
+    theirs.entry("later", keys="benchmarks: [fresh]")
+    assert "private/data.txt: " in take(ours, "later", code=1)
+
+
 @pytest.fixture
 def rerun_with_a_private_file(theirs, monkeypatch):
     """Measures `timing` again, and only that run opens `private.txt`."""

@@ -25,13 +25,21 @@ def files_of(theirs: Project, benchmark: Benchmark) -> set[str]:
     return paths
 
 
-def is_needed(theirs: Project, benchmark: Benchmark, path: str) -> bool:
-    """Whether the entries need this file, where only a rerun would otherwise be stale."""
-    if any(path in accepted.files for accepted in benchmark.accepted.values()):
-        return True
+def only_for_reruns(theirs: Project, benchmark: Benchmark, private: Collection[str]) -> set[str]:
+    """Those of these files that the import can do without, leaving only some reruns stale."""
+    paths = set(private)
+    paths.difference_update(evident_files(theirs.sources, benchmark.name))
+    for accepted in benchmark.accepted.values():
+        paths.difference_update(accepted.files)
     # A stale rerun is ignored, so the drift or refutation that it found would be lost.
-    for entry in theirs.users_of([benchmark.name]):
-        if any(device.verdict.withholds for device in theirs.resolved(entry).devices):
+    if paths and _is_withheld(theirs, benchmark):
+        return set()
+    return paths
+
+
+def _is_withheld(project: Project, benchmark: Benchmark) -> bool:
+    for entry in project.users_of([benchmark.name]):
+        if any(device.verdict.withholds for device in project.resolved(entry).devices):
             return True
     return False
 

@@ -48,16 +48,16 @@ def plan(ours: Project, origin: Origin, names: Sequence[str]) -> Plan:
     files: dict[str, bytes] = {}
     stale: dict[str, list[str]] = {}
     for benchmark in used:
+        missing: set[str] = set()
         for path in sorted(benchmarks.files_of(theirs, benchmark)):
             with collecting(problems):
                 if theirs.sources.is_public(path):
                     files[path] = theirs.sources.read(path)
-                elif ours.sources.matches(path, theirs.sources.digest(path)):
-                    continue
-                elif benchmarks.is_needed(theirs, benchmark, path):
-                    problems.append(benchmarks.lacking(path, benchmark.name))
-                else:
-                    stale.setdefault(benchmark.name, []).append(path)
+                elif not ours.sources.matches(path, theirs.sources.digest(path)):
+                    missing.add(path)
+        if optional := benchmarks.only_for_reruns(theirs, benchmark, missing):
+            stale[benchmark.name] = sorted(optional)
+        problems += (benchmarks.lacking(path, benchmark.name) for path in missing - optional)
     for entry in entries:
         for name in entry.body.assets:
             files[f"{ENTRIES}/{name}"] = read_bytes(theirs.root, f"{ENTRIES}/{name}", MAX_ASSET)
