@@ -101,6 +101,20 @@ def test_equal_points_lower_bounds_and_plain_sums_are_told_for_what_they_are(emp
     assert len(page.all("button")) == 3
 
 
+def test_a_number_worked_out_from_a_sweep_gives_the_points_that_it_takes(empty):
+    code = """
+        b.check(True)
+        b.sweep("wait", {1: 2, 2: 5, 4: 9}, over="n", unit="ms")
+    """
+    empty.benchmark("odd", code)
+    empty.entry("odd", "{{ max(wait) - wait[1] }}", "benchmarks: [odd]")
+    empty.run("verify")
+    empty.run("build", "--preview")
+    working = panel(read_page(empty, "odd", "site-preview"), "7 ms")
+    assert (working["max(wait)"], working["wait[1]"]) == ("9 ms", "2 ms")
+    assert "5 ms" not in working.values()
+
+
 def test_an_unsigned_number_never_looks_signed(showcase):
     page = read_page(showcase, "latency", "site-preview")
     assert page.all(".gl-measured")

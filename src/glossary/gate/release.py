@@ -6,7 +6,14 @@ from dataclasses import replace
 
 from glossary.core.units import Quantity, Series, UnitError, Value
 from glossary.entries.entry import Entry, ParsedClaim
-from glossary.entries.expressions.evaluate import Values, picked, setting_of, text_of, value_of
+from glossary.entries.expressions.evaluate import (
+    Values,
+    number_of,
+    picked,
+    setting_of,
+    text_of,
+    value_of,
+)
 from glossary.entries.expressions.formula import formulas_of
 from glossary.entries.expressions.syntax import (
     FACT,
@@ -116,7 +123,7 @@ class _Results:
             numbers,
             is_sweep=isinstance(value, Series),
             figure=figure,
-            inputs={} if figure else self._in_words(inputs),
+            inputs={} if figure else self._in_words(node, inputs),
             origins=[run.origin for run in dict.fromkeys(inputs.runs.values())],
             on_host=rule.on_host,
             rests_on_a_bound=any(Rule.of(figure).may_rise for figure in figures),
@@ -149,13 +156,18 @@ class _Results:
                     found.append((machine, value_of(node, values)))
         return found
 
-    def _in_words(self, inputs: Inputs) -> dict[str, str]:
+    def _in_words(self, node: Node, inputs: Inputs) -> dict[str, str]:
+        """What a derived number is worked out from: each figure, and each point of a sweep."""
         words = {}
         for name, value in inputs.values.items():
-            if isinstance(value, Quantity) and inputs.runs.get(name) in self._device.runs:
-                words[name] = self.result(Name(name)).numbers[0].printed.text
-            else:
-                words[name] = _value_in_words(value)
+            parts: list[Node] = [Name(name)]
+            if isinstance(value, Series):
+                parts = [pick for pick in picks(node) if subject(pick) == name]
+            for part in parts:
+                if inputs.runs.get(name) in self._device.runs:
+                    words[spelled(part)] = self.result(part).numbers[0].printed.text
+                else:
+                    words[spelled(part)] = _value_in_words(part, inputs.values)
         return words
 
     def _absence(self, node: Node) -> Absence:
@@ -179,14 +191,13 @@ def _unmeasured(node: Node, values: Values) -> Result:
     formulas = formulas_of(node, [values])
     if all(name.startswith(FACT) for name in names(node)):
         return Result("plain", [Number(value)], formulas=formulas)
-    inputs = {} if subject(node) else {n: _value_in_words(values[n]) for n in names(node)}
+    inputs = {} if subject(node) else {n: _value_in_words(Name(n), values) for n in names(node)}
     return Result("reported", [Number(value)], inputs=inputs, formulas=formulas)
 
 
-def _value_in_words(value: Value | str) -> str:
-    if isinstance(value, Series):
-        return "a sweep"
-    return value if isinstance(value, str) else printed(value).text
+def _value_in_words(node: Node, values: Values) -> str:
+    text = text_of(node, values)
+    return printed(number_of(node, values)).text if text is None else text
 
 
 def _matching(
