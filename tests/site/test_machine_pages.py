@@ -113,6 +113,19 @@ def test_a_rounded_size_that_every_machine_shares_has_no_range(own_fleet):
     assert "524 MiB the same on 2 machines" in table
 
 
+def test_a_cell_of_a_markdown_table_shows_a_range_too_narrow_for_prose(own_fleet):
+    own_fleet.write("measurements/close/benchmark.py", "SIZE = 1\n")
+    for machine, copy in ("m1", 50), ("m2", 47):
+        store(own_fleet, BIG, machine=machine, copy=copy, benchmark="close")
+    body = "It ran at {{ copy }}.\n\n| Copy | Read |\n|---|---|\n| {{ copy }} | {{ read }} |"
+    own_fleet.entry("close", body, "benchmarks: [close]")
+    own_fleet.run("build", "--preview")
+    page = read_page(own_fleet, "close", "site-preview")
+    assert "It ran at 50 GB/s." in page.words
+    cells = [cell.words for cell in page.first("table").all("td")]
+    assert cells == ["50 GB/s 47 to 50 GB/s on 2 machines", "3,000 GB/s"]
+
+
 def test_the_preview_says_that_a_range_is_wider_than_was_signed(own_fleet):
     store(own_fleet, BIG, machine="m4", copy=60.2)
     own_fleet.run("build")

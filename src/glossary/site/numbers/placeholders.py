@@ -121,7 +121,9 @@ class Placeholders:
         leading = has_unit and block not in self._told
         if leading and any(shown.one_machine for _, shown in cards):
             self._told.add(block)
-        return self._templates.render("number.html", cards=cards, leading=leading)
+        tokens = self._layout.entry.body.tokens
+        is_cell = tokens[block - 1].type == "td_open" and len(tokens[block].children or ()) == 1
+        return self._templates.render("number.html", cards=cards, leading=leading, is_cell=is_cell)
 
     def display(self, source: str, display: Display, link: MakeLink) -> Markup:
         """A table or a chart."""
