@@ -7,6 +7,13 @@ cuda-not-available:
   - "RuntimeError: CUDA unknown error - this may be due to an incorrectly set up environment, e.g. changing env variable CUDA_VISIBLE_DEVICES after program start. Setting the available devices to be zero."
   - "RuntimeError: Cannot re-initialize CUDA in forked subprocess. To use CUDA with multiprocessing, you must use the 'spawn' start method"
   - "RuntimeError: Unexpected error from cudaGetDeviceCount(). Did you run some cuda functions before calling NumCudaDevices() that might have already set an error? Error 802: system not yet initialized"
+  - "RuntimeError: CUDA error: invalid device ordinal"
+  - "RuntimeError: CUDA error: CUDA-capable device(s) is/are busy or unavailable"
+  - "RuntimeError: CUDA error: initialization error"
+cudnn:
+  - "RuntimeError: cuDNN error: CUDNN_STATUS_NOT_INITIALIZED"
+data-parallelism:
+  - "RuntimeError: Expected to have finished reduction in the prior iteration before starting a new one. This error indicates that your module has parameters that were not used in producing loss."
 recompilation:
   - |
     W0101 08:18:21.905000 9303 torch/_dynamo/convert_frame.py:1994] [0/8] torch._dynamo hit config.recompile_limit (8)

@@ -186,13 +186,13 @@ def test_a_pasted_error_finds_its_entry_first_while_the_numbers_are_withheld(shi
 
 
 def test_a_traceback_and_stock_advice_do_not_stand_in_for_an_error_that_has_no_entry(shipped):
-    stock = captured()["assert_message"][0].replace("cudaErrorAssert", "cudaErrorInvalidDevice")
+    stock = captured()["assert_message"][0].replace("cudaErrorAssert", "cudaErrorNotSupported")
     queries = [
-        TRACEBACK + stock.replace("device-side assert triggered", "invalid device ordinal"),
+        TRACEBACK + stock.replace("device-side assert triggered", "operation not supported"),
         TRACEBACK + "RuntimeError: cuDNN error: CUDNN_STATUS_EXECUTION_FAILED",
     ]
-    ordinal, cudnn = rankings(shipped, queries, 3)
-    assert ordinal[0] != "device-side-assert"
+    unsupported, cudnn = rankings(shipped, queries, 3)
+    assert unsupported[0] != "device-side-assert"
     assert "cudnn" in cudnn
 
 
