@@ -204,6 +204,20 @@ def test_pasting_several_lines_into_the_box_leads_to_the_entry(shipped):
     shipped.goto("./")
 
 
+def test_a_pasted_error_s_entry_shows_before_the_full_text_is_searched(browser, empty):
+    write_entry(empty, "disk", "Disk is full", "Text.")
+    empty.run("build")
+    with served(empty.root / "site") as address, tab(browser, address) as page:
+        page.goto("disk/")
+        held = []
+        page.route("**/pagefind.js*", lambda route: held.append(route))
+        with page.expect_request("**/pagefind.js*"):
+            page.get_by_role("combobox", name="Search").fill("OSError: the disk is full, so stop")
+        expect(page.get_by_role("option")).to_contain_text("Disk is full")
+        held[0].continue_()
+        expect(page.locator(".gl-results p")).to_have_text("1 entry")
+
+
 def test_the_longest_name_in_a_long_query_wins_and_then_the_last(browser, empty):
     write_entry(empty, "disk", "Disk is full", "Text.")
     write_entry(empty, "lock", "Lock was lost", "Text.")

@@ -199,6 +199,12 @@ export function finder(top, shards, attempt = 0) {
   const misspelled = (query) => firstOf(forms(query), async (text) =>
     (await Promise.all((await near(text)).slice(0, 8).map(named))).flat());
 
+  // What the names alone answer. It can be shown while Pagefind looks up each word.
+  async function early(query) {
+    const [names, error] = [await exact(query), errorIn(query)];
+    return names.length || !error ? names : quotedWith(query, error);
+  }
+
   // The best `count` entries, and how many there are.
   async function search(query, count) {
     const error = errorIn(query);
@@ -225,5 +231,5 @@ export function finder(top, shards, attempt = 0) {
     return { hits: hits.slice(0, count), total: Math.max(pages.length, hits.length) };
   }
 
-  return { named, exact, search };
+  return { named, early, search };
 }

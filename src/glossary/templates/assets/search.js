@@ -70,7 +70,7 @@
       try {
         loading ??= import(`${FINDER}?${attempt}`).then((it) => it.finder(top, shards, attempt));
         const find = await loading;
-        named = (await find.exact(query)).slice(0, 1);
+        named = (await find.early(query)).slice(0, 1);
         const isNews = named.length ? count === SHOWN : panel.hidden;
         if (isNews && mine === turn) present(named, _("Searching…"));
         const { hits, total } = await find.search(query, count);
